@@ -1,0 +1,91 @@
+"""TensorFlow's protobuf types as pydantic models. Each name here is loaded when first used.
+
+These names and `tfmodels.proto` are the public interface; the other modules are internal.
+"""
+
+from typing import TYPE_CHECKING
+
+from tfmodels._lazy import lazy_exports
+
+_NAMES_BY_MODULE = {
+    ".checks": ["check"],
+    ".files": ["dump", "load", "read_records", "write_records"],
+    ".inputs": ["loads"],
+    ".model": ["Message"],
+    ".model.findings": [
+        "DataLossWarning",
+        "DecodeError",
+        "EncodeError",
+        "Finding",
+        "Report",
+        "UnknownTypeError",
+    ],
+    ".model.limits": ["Limits"],
+    ".model.lookup": ["model_for", "type_names"],
+    ".model.message": ["unknown_fields"],
+    ".outputs": ["dumps"],
+    ".proto.org.nd4j.ir": ["ArgDescriptor"],
+    ".proto.tensorflow": [
+        "AttrValue",
+        "ConfigProto",
+        "DataType",
+        "DeviceLocality",
+        "Event",
+        "Example",
+        "GraphDef",
+        "KernelDef",
+        "NodeDef",
+        "SavedModel",
+        "SequenceExample",
+        "TensorProto",
+    ],
+    ".proto.tensorflow.eager": ["QueueItem"],
+    ".proto.xla": ["AutotuningLog"],
+    ".reports": ["validate", "validate_file"],
+    ".schemas": ["schema_for"],
+    ".tensors": ["from_numpy", "to_numpy"],
+}
+
+if TYPE_CHECKING:
+    from tfmodels.checks import check as check
+    from tfmodels.files import dump as dump
+    from tfmodels.files import load as load
+    from tfmodels.files import read_records as read_records
+    from tfmodels.files import write_records as write_records
+    from tfmodels.inputs import loads as loads
+    from tfmodels.model import Message as Message
+    from tfmodels.model.findings import DataLossWarning as DataLossWarning
+    from tfmodels.model.findings import DecodeError as DecodeError
+    from tfmodels.model.findings import EncodeError as EncodeError
+    from tfmodels.model.findings import Finding as Finding
+    from tfmodels.model.findings import Report as Report
+    from tfmodels.model.findings import UnknownTypeError as UnknownTypeError
+    from tfmodels.model.limits import Limits as Limits
+    from tfmodels.model.lookup import model_for as model_for
+    from tfmodels.model.lookup import type_names as type_names
+    from tfmodels.model.message import unknown_fields as unknown_fields
+    from tfmodels.outputs import dumps as dumps
+    from tfmodels.proto.org.nd4j.ir import ArgDescriptor as ArgDescriptor
+    from tfmodels.proto.tensorflow import AttrValue as AttrValue
+    from tfmodels.proto.tensorflow import ConfigProto as ConfigProto
+    from tfmodels.proto.tensorflow import DataType as DataType
+    from tfmodels.proto.tensorflow import DeviceLocality as DeviceLocality
+    from tfmodels.proto.tensorflow import Event as Event
+    from tfmodels.proto.tensorflow import Example as Example
+    from tfmodels.proto.tensorflow import GraphDef as GraphDef
+    from tfmodels.proto.tensorflow import KernelDef as KernelDef
+    from tfmodels.proto.tensorflow import NodeDef as NodeDef
+    from tfmodels.proto.tensorflow import SavedModel as SavedModel
+    from tfmodels.proto.tensorflow import SequenceExample as SequenceExample
+    from tfmodels.proto.tensorflow import TensorProto as TensorProto
+    from tfmodels.proto.tensorflow.eager import QueueItem as QueueItem
+    from tfmodels.proto.xla import AutotuningLog as AutotuningLog
+    from tfmodels.reports import validate as validate
+    from tfmodels.reports import validate_file as validate_file
+    from tfmodels.schemas import schema_for as schema_for
+    from tfmodels.tensors import from_numpy as from_numpy
+    from tfmodels.tensors import to_numpy as to_numpy
+else:
+    _SOURCES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+    __all__ = sorted(_SOURCES)
+    __getattr__, __dir__ = lazy_exports(globals(), _SOURCES)

@@ -1,0 +1,20 @@
+"""Packages whose names are imported on first use."""
+
+import importlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+
+def lazy_exports(
+    namespace: dict[str, Any], sources: Mapping[str, str]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """A module's `__getattr__` and `__dir__`, which import each name when it is first used."""
+    package = namespace["__name__"]
+
+    def load(name: str) -> Any:
+        if name not in sources:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        namespace[name] = getattr(importlib.import_module(sources[name], package), name)
+        return namespace[name]
+
+    return load, lambda: sorted({*namespace, *sources})

@@ -1,0 +1,47 @@
+"""What keeps a message's repr short."""
+
+import reprlib
+from typing import Any
+
+from tfmodels.model.enums import Enum
+from tfmodels.model.layout import UNKNOWN_FIELDS
+
+_LONGEST_VALUE = 400
+
+
+class _Shortener(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlist = self.maxdict = 5
+        self.maxstring = self.maxother = 80
+
+    def repr_bytes(self, value: bytes, level: int) -> str:
+        return repr(value) if len(value) <= 32 else f"{value[:24]!r}... ({len(value):,} bytes)"
+
+    def repr1(self, value: Any, level: int) -> str:
+        if isinstance(value, Enum):
+            return type(value).__name__ + (f".{value.name}" if value.name else f"({value.value})")
+        if not hasattr(value, "__layout__"):
+            return super().repr1(value, level)
+        if level <= 0:
+            return f"{type(value).__name__}(...)"
+        shown = [f"{name}={self.repr1(item, level - 1)}" for name, item in shown_fields(value)]
+        cut = [
+            text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..." for text in shown
+        ]
+        return f"{type(value).__name__}({', '.join(cut)})"
+
+
+def shown_fields(message: Any) -> list[tuple[str, Any]]:
+    """The fields that are set, a subclass's own, and the unknown ones."""
+    fields = message.__layout__.by_name
+    own = type(message).model_fields
+    return [
+        (name, value)
+        for name, value in message.__dict__.items()
+        if (fields[name].is_set(value) if name in fields else name == UNKNOWN_FIELDS)
+        or (name not in fields and name in own and own[name].repr)
+    ]
+
+
+short_repr = _Shortener().repr

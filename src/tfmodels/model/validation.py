@@ -1,0 +1,73 @@
+"""Our reader as pydantic's validator: its faults become a `ValidationError`."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic_core import InitErrorDetails, PydanticCustomError, ValidationError
+
+from tfmodels.model.findings import warn_of
+from tfmodels.model.json_reader import JsonReader, log_refusal, oneof_conflict
+from tfmodels.model.layout import Field, Layout
+from tfmodels.model.log import Fault, Log, Stop
+from tfmodels.model.paths import keys_of
+from tfmodels.model.scalars import Source
+from tfmodels.model.wording import excerpt
+
+
+@contextlib.contextmanager
+def validating(title: str, document: Any) -> Iterator[Log]:
+    log = Log()
+    with contextlib.suppress(Stop):
+        yield log
+    if log.failed:
+        errors = [_details(f, log, document) for f in log.faults if f.severity == "error"]
+        raise ValidationError.from_exception_data(title, errors)
+    if log.faults:
+        warn_of(log.findings(only_losses=True), stacklevel=4)
+
+
+def validate_document(layout: Layout, document: Any, source: Source, ignore_unknown: bool) -> Any:
+    with validating(layout.cls.__name__, document) as log:
+        reader = JsonReader(log, source, ignore_unknown=ignore_unknown)
+        read = reader.fields if source is Source.CONSTRUCTOR else reader.message
+        return read(layout, document, None, 0)
+
+
+def validate_assignment(message: Any, field: Field, value: Any) -> Any:
+    """The value as the model would hold it."""
+    layout = message.__layout__
+    document = {field.name: value}
+    with validating(type(message).__name__, document) as log:
+        if field.oneof and value is not None:
+            for other in layout.oneof_field_by_group[field.oneof]:
+                if other is not field and message.__dict__[other.name] is not None:
+                    conflict = oneof_conflict(field, other.name, field.name)
+                    conflict.args = (f"{conflict}; set {other.name} to None first",)
+                    log_refusal(log, conflict, (None, field.name), None, ignore_unknown=False)
+        reader = JsonReader(log, Source.CONSTRUCTOR)
+        return reader.fields(layout, document, None, 0).__dict__[field.name]
+
+
+def _details(fault: Fault, log: Log, value: Any) -> InitErrorDetails:
+    keys = keys_of(fault.path)
+    for key in keys:
+        if isinstance(value, Mapping):
+            value = value.get(key)
+        elif isinstance(value, list | tuple) and isinstance(key, int):
+            value = value[key]
+    message = fault.message
+    if fault.position is not None:
+        message += " (line {line}, column {column})".format(**log.place(fault.position))
+    error = PydanticCustomError(fault.rule, message)
+    return {"type": error, "loc": tuple(keys), "input": _echo(value)}
+
+
+def _echo(value: Any) -> Any:
+    """FastAPI sends the input back as JSON, so it has to be short and to have a JSON form."""
+    if isinstance(value, str) and len(value) <= 80 and value.isprintable():
+        return value
+    if isinstance(value, int | float) and -math.inf < value < math.inf and abs(value) < 1e60:
+        return value
+    return None if value is None else excerpt(value)

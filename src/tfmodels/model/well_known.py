@@ -1,0 +1,71 @@
+"""The methods of the generated Any, Duration and Timestamp."""
+
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Self, TypeVar, overload
+
+from tfmodels.model.findings import UnknownTypeError
+from tfmodels.model.lookup import layout_for_url
+from tfmodels.model.message import Message
+from tfmodels.model.times import EPOCH, NANOS_PER_SECOND
+from tfmodels.model.wording import excerpt
+
+_Payload = TypeVar("_Payload", bound=Message)
+
+
+class AnyBase(Message):
+    if TYPE_CHECKING:
+        type_url: str = ""
+        value: bytes = b""
+
+    @classmethod
+    def pack(cls, message: Message) -> Self:
+        """An `Any` that holds the message."""
+        return cls(type_url=f"type.googleapis.com/{message.__layout__.name}", value=bytes(message))
+
+    @overload
+    def unpack(self) -> Message: ...
+    @overload
+    def unpack(self, model: type[_Payload]) -> _Payload: ...
+    def unpack(self, model: type[Message] | None = None) -> Message:
+        """The message inside, which has to be a `model` if one is given.
+
+        Raises `UnknownTypeError` for a type outside the catalog, and `DecodeError`.
+        """
+        layout = layout_for_url(self.type_url)
+        if layout is None:
+            raise UnknownTypeError(f"the type {excerpt(self.type_url)} is not in the catalog")
+        if model and model.__layout__ is not layout:
+            raise TypeError(f"the Any holds a {layout.name}, not a {model.__layout__.name}")
+        payload_model: type[Message] = model or layout.cls
+        return payload_model.parse(self.value)
+
+
+class _SecondsAndNanos(Message):
+    if TYPE_CHECKING:
+        seconds: int = 0
+        nanos: int = 0
+
+    def to_nanoseconds(self) -> int:
+        """The exact length, or the exact time since 1970."""
+        return self.seconds * NANOS_PER_SECOND + self.nanos
+
+
+class DurationBase(_SecondsAndNanos):
+    @classmethod
+    def from_timedelta(cls, delta: timedelta) -> Self:
+        return cls.model_validate(delta)
+
+    def to_timedelta(self) -> timedelta:
+        """Cut to whole microseconds, which is all that a `timedelta` holds."""
+        return timedelta(seconds=self.seconds, microseconds=int(self.nanos / 1000))
+
+
+class TimestampBase(_SecondsAndNanos):
+    @classmethod
+    def from_datetime(cls, moment: datetime) -> Self:
+        """`moment` needs a time zone."""
+        return cls.model_validate(moment)
+
+    def to_datetime(self) -> datetime:
+        """In UTC, cut to whole microseconds, which is all that a `datetime` holds."""
+        return EPOCH + timedelta(seconds=self.seconds, microseconds=self.nanos // 1000)

@@ -1,0 +1,356 @@
+"""Reading the binary format."""
+
+import struct
+from typing import Any, NoReturn
+
+from tfmodels.model.enums import EnumScalar
+from tfmodels.model.layout import ANY, MAP, SINGLE, UNKNOWN_FIELDS, Field, Layout
+from tfmodels.model.limits import MAX_MESSAGE_BYTES, Limits
+from tfmodels.model.log import Log, Stop
+from tfmodels.model.lookup import layout_for_url
+from tfmodels.model.paths import Path
+from tfmodels.model.scalars import (
+    BYTES,
+    END_GROUP,
+    FIXED32,
+    FIXED64,
+    LENGTH_DELIMITED,
+    START_GROUP,
+    STRING,
+    VARINT,
+    Bool,
+    Integer,
+    Scalar,
+)
+from tfmodels.model.varints import LONG_RUN, decode_long_run, decode_varint
+from tfmodels.model.wording import count, excerpt
+
+_WIDTHS = {FIXED32: 4, FIXED64: 8}
+_LARGEST_TAG = (1 << 32) - 1
+TOO_LARGE = "a protobuf message cannot be larger than 2 GiB"
+
+
+class WireReader:
+    """Reads one input. Damage is logged with its offset and path, and raises `Stop`."""
+
+    def __init__(self, data: bytes, log: Log, *, opens_any: bool = False) -> None:
+        self.data = data
+        self.log = log
+        self.opens_any = opens_any
+        # Signs that the bytes are of another type.
+        self.unknown_bytes = 0
+        self.misfits = 0
+        self._unknown: dict[int, tuple[dict[str, Any], bytearray]] = {}
+
+    def read(self, layout: Layout, depth: int = 0) -> Any:
+        if len(self.data) > MAX_MESSAGE_BYTES:
+            self.log.stop("too-large", None, TOO_LARGE)
+        message = self._message(layout, 0, len(self.data), None, depth)
+        for values, unknown in self._unknown.values():
+            values[UNKNOWN_FIELDS] = bytes(unknown)
+        return message
+
+    def skip(self, start: int, end: int, path: Path, depth: int) -> tuple[int, int]:
+        """The tag of the field at `start`, and the position after the field."""
+        tag, position = self._tag(start, end, path)
+        wire_type = tag & 7
+        if wire_type == VARINT:
+            return tag, self._varint(position, end, path, start)[1]
+        if wire_type == START_GROUP:
+            if depth >= self.log.max_depth:
+                self.log.stop_over_limit(path, start)
+            while True:
+                inner, after = self._tag(position, end, path)
+                if inner == tag + 1:
+                    return tag, after
+                position = self.skip(position, end, path, depth + 1)[1]
+        if wire_type == LENGTH_DELIMITED:
+            size, position = self._varint(position, end, path, start)
+        elif wire_type in _WIDTHS:
+            size = _WIDTHS[wire_type]
+        elif wire_type == END_GROUP:
+            self._damaged(path, "a group ends that never began", start)
+        else:
+            self._damaged(path, f"wire type {wire_type} does not exist", start)
+        if position + size > end:
+            self._cut_short(path, size, end - position, start)
+        return tag, position + size
+
+    def _message(
+        self, layout: Layout, position: int, end: int, path: Path, depth: int, into: Any = None
+    ) -> Any:
+        """The hot loop, so the common cases stand inline. A second part merges `into` the first."""
+        log = self.log
+        log.messages_left -= 1
+        if log.messages_left < 0 or depth > log.max_depth:
+            log.stop_over_limit(path, position)
+        message = layout.new() if into is None else into
+        values = message.__dict__
+        data = self.data
+        by_tag = layout.by_tag
+        has_member = into is not None
+        value: Any
+        while position < end:
+            start = position
+            tag = data[position]
+            position += 1
+            if tag > 127:
+                tag, position = self._tag(start, end, path)
+            field = by_tag.get(tag)
+            if field is None:
+                position = self._unknown_field(layout, values, start, end, path, depth)
+                continue
+
+            scalar = field.scalar
+            wire_type = tag & 7
+            if wire_type in _WIDTHS:
+                value = _WIDTHS[wire_type]
+            elif position < end and (value := data[position]) < 128:
+                position += 1
+            else:
+                value, position = self._varint(position, end, _next(path, field, values), start)
+
+            if wire_type == VARINT:
+                value = _from_varint(scalar, value)
+            else:
+                first = position
+                position += value
+                if position > end:
+                    self._overrun(
+                        field, _next(path, field, values), start, first, end, value, depth
+                    )
+                if field.shape == MAP:
+                    self._entry(field, values, start, first, position, path, depth + 1)
+                    continue
+                if scalar is None:
+                    if field.shape == SINGLE:
+                        here: Path = (path, field.json_name)
+                        value = values[field.name]
+                    else:
+                        here = (path, field.json_name, len(values[field.name]))
+                        value = None
+                    value = self._message(field.layout, first, position, here, depth + 1, value)
+                elif scalar is STRING:
+                    try:
+                        value = data[first:position].decode()
+                    except UnicodeDecodeError as error:
+                        here = _next(path, field, values)
+                        log.error("invalid-utf8", here, _NOT_UTF8, first + error.start)
+                        value = ""
+                elif scalar is BYTES:
+                    value = data[first:position]
+                elif wire_type == LENGTH_DELIMITED:
+                    values[field.name] += self._packed(field, start, first, position, path)
+                    continue
+                else:
+                    (value,) = struct.unpack_from("<" + scalar.code, data, first)
+
+            if field.shape != SINGLE:
+                values[field.name].append(value)
+                continue
+            if field.oneof:
+                if has_member:
+                    for member in layout.oneof_field_by_group[field.oneof]:
+                        values[member.name] = None
+                has_member = True
+            values[field.name] = value
+        if layout.is_well_known and self.opens_any and layout.name == ANY:
+            inspect_any(message, log, path, depth, None)
+        return message
+
+    def _entry(
+        self,
+        field: Field,
+        values: dict[str, Any],
+        start: int,
+        first: int,
+        end: int,
+        path: Path,
+        depth: int,
+    ) -> None:
+        data = self.data
+        # Nearly always a short string key, then a short message that fills the rest.
+        if field.key is STRING and field.layout and 4 <= end - first < 128 and data[first] == 10:
+            key_end = first + 2 + data[first + 1]
+            if key_end + 1 < end and data[key_end] == 18 and data[key_end + 1] == end - key_end - 2:
+                raw = data[first + 2 : key_end]
+                if raw.isascii():
+                    key = raw.decode()
+                    values[field.name][key] = self._message(
+                        field.layout, key_end + 2, end, (path, field.json_name, key), depth + 1
+                    )
+                    return
+
+        log = self.log
+        logged = len(log.faults)
+        here = [path, field.json_name]
+        entry = field.entry.new()
+        log.messages_left += 1  # An entry is a level, but does not count as a message.
+        try:
+            self._message(field.entry, first, end, here, depth, entry)
+        finally:
+            name_entry(log, logged, here, entry.key)
+        if self._unknown.pop(id(entry.__dict__), None):
+            # A dict has no place for them, so the whole entry is kept aside, as Google's does.
+            self._keep(values, start, end)
+        elif entry.value is None:
+            values[field.name][entry.key] = self._message(field.layout, end, end, here, depth + 1)
+        else:
+            values[field.name][entry.key] = entry.value
+
+    def _packed(self, field: Field, start: int, first: int, end: int, path: Path) -> list[Any]:
+        scalar = field.scalar
+        path = (path, field.json_name)
+        if field.wire_type != VARINT:
+            width = _WIDTHS[field.wire_type]
+            length, rest = divmod(end - first, width)
+            if rest:
+                problem = f"{count(end - first, 'byte')} cannot be a list of {width}-byte numbers"
+                self._damaged(path, problem, start)
+            return list(struct.unpack_from(f"<{length}{scalar.code}", self.data, first))
+        if end - first >= LONG_RUN and not isinstance(scalar, EnumScalar):
+            numbers = decode_long_run(scalar.name, self.data[first:end])
+            if numbers is not None:
+                return numbers
+        numbers = []
+        while first < end:
+            number, first = self._varint(first, end, path, first)
+            numbers.append(_from_varint(scalar, number))
+        return numbers
+
+    def _unknown_field(
+        self, layout: Layout, values: dict[str, Any], start: int, end: int, path: Path, depth: int
+    ) -> int:
+        tag, position = self.skip(start, end, path, depth)
+        known = layout.by_number.get(tag >> 3)
+        self.misfits += known is not None
+        self.unknown_bytes += position - start
+        if self.log.truncated:
+            pass  # Spare a flood of unknown fields the wording.
+        elif known:
+            problem = f"field {tag >> 3} is not encoded as {layout.name}.{known.proto_name} is"
+            self.log.warning("unknown-field", path, f"{problem}; {_KEPT}", start)
+        else:
+            problem = f"{layout.name} has no field {tag >> 3}"
+            self.log.warning("unknown-field", path, f"{problem}; {_KEPT}", start)
+        self._keep(values, start, position)
+        return position
+
+    def _keep(self, values: dict[str, Any], start: int, end: int) -> None:
+        kept = self._unknown.setdefault(id(values), (values, bytearray()))[1]
+        kept += self.data[start:end]
+
+    def _tag(self, start: int, end: int, path: Path) -> tuple[int, int]:
+        tag, position = self._varint(start, end, path, start)
+        if not 8 <= tag <= _LARGEST_TAG or position - start > 5:
+            self._damaged(path, "the bytes here do not start a field", start)
+        return tag, position
+
+    def _varint(self, position: int, end: int, path: Path, start: int) -> tuple[int, int]:
+        try:
+            return decode_varint(self.data, position, end)
+        except ValueError as error:
+            self._damaged(path, str(error), start)
+
+    def _overrun(
+        self, field: Field, path: Path, start: int, first: int, end: int, size: int, depth: int
+    ) -> NoReturn:
+        """A field is longer than what is left. In a file cut short, name the innermost such field."""
+        is_plausible = end == len(self.data) and size <= MAX_MESSAGE_BYTES
+        if is_plausible and field.layout and field.shape != MAP:
+            self._message(field.layout, first, end, path, depth + 1)
+        self._cut_short(path, size, end - first, start)
+
+    def _cut_short(self, path: Path, size: int, left: int, start: int) -> NoReturn:
+        problem = f"{count(size, 'byte')} declared, {left:,} left"
+        if size > MAX_MESSAGE_BYTES:
+            self.log.stop("too-large", path, f"{problem}; {TOO_LARGE}", start)
+        self._damaged(path, f"{problem}; the data is cut short or damaged", start)
+
+    def _damaged(self, path: Path, problem: str, position: int) -> NoReturn:
+        self.log.stop("damaged", path, problem, position)
+
+
+_NOT_UTF8 = "the string is not valid UTF-8"
+_KEPT = "it is kept in binary and has no form in JSON or text"
+
+
+def _from_varint(scalar: Scalar, number: int) -> Any:
+    if type(scalar) is Bool:
+        return number != 0
+    assert isinstance(scalar, Integer)
+    if scalar.is_zigzag:
+        number &= (1 << scalar.bits) - 1
+        return number >> 1 ^ -(number & 1)
+    if number > scalar.highest:
+        number = (number - scalar.lowest) % (1 << scalar.bits) + scalar.lowest
+    return scalar.member(number) if type(scalar) is EnumScalar else number
+
+
+def _next(path: Path, field: Field, values: dict[str, Any]) -> Path:
+    """The path of the value that is about to be read."""
+    if field.shape == SINGLE or field.shape == MAP or field.packable:
+        return (path, field.json_name)
+    return (path, field.json_name, len(values[field.name]))
+
+
+def name_entry(log: Log, logged: int, entry_path: list[Any], key: object) -> None:
+    """Put a map entry's key, which may come last, into the paths of the faults inside it."""
+    entry_path.append(key)
+    for fault in log.faults[logged:]:
+        steps = []
+        path = fault.path
+        while path is not None and path is not entry_path:
+            steps.append(path)
+            path = path[0]
+        if path is entry_path and steps:
+            # The step below the entry is its `key` or `value`, which JSON does not have.
+            for step in reversed(steps[:-1]):
+                path = (path, *step[1:])
+            fault.path = path
+
+
+def open_any(message: Any, log: Log, path: Path, depth: int, *, deep: bool = False) -> Any:
+    """The message inside an `Any`, or else the reason why it stays closed, as a str."""
+    layout = layout_for_url(message.type_url)
+    if layout is None:
+        return f"the type {excerpt(message.type_url)} is not in the catalog"
+    inner = Log(Limits(depth=log.max_depth, findings=1))
+    inner.messages_left = log.messages_left
+    try:
+        payload = WireReader(message.value, inner, opens_any=deep).read(layout, depth + 1)
+    except Stop:
+        payload = None
+    log.messages_left = inner.messages_left
+    if log.messages_left < 0:
+        log.stop_over_limit(path)
+    if inner.failed:
+        return f"the bytes are not a {layout.name} ({inner.faults[-1].message})"
+    return payload
+
+
+def inspect_any(message: Any, log: Log, path: Path, depth: int, position: int | None) -> None:
+    """Warn of an `Any` that we can only carry as bytes."""
+    if message.type_url or message.value:
+        payload = open_any(message, log, path, depth, deep=True)
+        if isinstance(payload, str):
+            log.warning("opaque-any", path, f"{payload}; the Any is kept whole, unread", position)
+
+
+def unknown_numbers(unknown: bytes) -> list[int]:
+    """The numbers of a message's unknown fields, each once."""
+    reader = WireReader(unknown, Log())
+    numbers: dict[int, None] = {}
+    position = 0
+    while position < len(unknown):
+        tag, position = reader.skip(position, len(unknown), None, 0)
+        numbers[tag >> 3] = None
+    return list(numbers)
+
+
+def log_dropped(unknown: bytes, layout: Layout, log: Log, path: Path) -> None:
+    """For the writers of formats that have no place for unknown fields."""
+    if not log.truncated:
+        for number in unknown_numbers(unknown):
+            problem = f"unknown field {number} of {layout.name} is dropped; only binary can hold it"
+            log.loss("dropped-field", path, problem)

@@ -1,0 +1,8 @@
+import os
+
+from hypothesis import HealthCheck, settings
+
+_UNHURRIED = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
+settings.register_profile("quick", derandomize=True, **_UNHURRIED)
+settings.register_profile("thorough", max_examples=2000, **_UNHURRIED)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))

@@ -1,0 +1,29 @@
+"""Rebuild every generated file."""
+
+import argparse
+
+from tools.generator.render import ROOT, render, write_package
+from tools.generator.sources import catalog_files
+from tools.generator.views import Catalog
+
+_PARTS = ("models", "schemas", "openapi")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=_PARTS)
+    only = parser.parse_args().only
+    if only in (None, "models"):
+        modules = list(Catalog(catalog_files()).modules.values())
+        write_package(modules, ROOT / "src" / "tfmodels" / "proto")
+        render("types.md.j2", ROOT / "docs" / "catalog-types.md", modules=modules)
+
+    from tools.generator import documents  # Imports the models, so only now.
+
+    if only in (None, "schemas"):
+        documents.write_schemas()
+    if only in (None, "openapi"):
+        documents.write_openapi()
+
+
+main()
