@@ -9,8 +9,8 @@ from tfmodels._lazy import lazy_exports
 
 _NAMES_BY_MODULE = {
     ".checks": ["check"],
-    ".files": ["dump", "load", "read_records", "write_records"],
-    ".inputs": ["loads"],
+    ".dumping": ["dump", "dumps", "write_records"],
+    ".loading": ["load", "loads", "read_records"],
     ".model": ["Message"],
     ".model.findings": [
         "DataLossWarning",
@@ -23,7 +23,6 @@ _NAMES_BY_MODULE = {
     ".model.limits": ["Limits"],
     ".model.lookup": ["model_for", "type_names"],
     ".model.message": ["unknown_fields"],
-    ".outputs": ["dumps"],
     ".proto.org.nd4j.ir": ["ArgDescriptor"],
     ".proto.tensorflow": [
         "AttrValue",
@@ -48,11 +47,12 @@ _NAMES_BY_MODULE = {
 
 if TYPE_CHECKING:
     from tfmodels.checks import check as check
-    from tfmodels.files import dump as dump
-    from tfmodels.files import load as load
-    from tfmodels.files import read_records as read_records
-    from tfmodels.files import write_records as write_records
-    from tfmodels.inputs import loads as loads
+    from tfmodels.dumping import dump as dump
+    from tfmodels.dumping import dumps as dumps
+    from tfmodels.dumping import write_records as write_records
+    from tfmodels.loading import load as load
+    from tfmodels.loading import loads as loads
+    from tfmodels.loading import read_records as read_records
     from tfmodels.model import Message as Message
     from tfmodels.model.findings import DataLossWarning as DataLossWarning
     from tfmodels.model.findings import DecodeError as DecodeError
@@ -64,7 +64,6 @@ if TYPE_CHECKING:
     from tfmodels.model.lookup import model_for as model_for
     from tfmodels.model.lookup import type_names as type_names
     from tfmodels.model.message import unknown_fields as unknown_fields
-    from tfmodels.outputs import dumps as dumps
     from tfmodels.proto.org.nd4j.ir import ArgDescriptor as ArgDescriptor
     from tfmodels.proto.tensorflow import AttrValue as AttrValue
     from tfmodels.proto.tensorflow import ConfigProto as ConfigProto

@@ -34,8 +34,10 @@ class Fault:
 class Log:
     """Collects faults up to the limit, errors before warnings, and counts messages."""
 
-    def __init__(self, limits: Limits = DEFAULT_LIMITS) -> None:
+    def __init__(self, limits: Limits = DEFAULT_LIMITS, *, is_trial: bool = False) -> None:
         self.limits = limits
+        # A trial only asks whether the input fits, and so ends at the first sign that it does not.
+        self.is_trial = is_trial
         self.max_depth = limits.depth
         self.messages_left = limits.messages
         self.faults: list[Fault] = []
@@ -47,6 +49,8 @@ class Log:
     def error(self, rule: str, path: Path, message: str, position: int | None = None) -> None:
         self.failed = True
         self._add(Fault("error", rule, path, message, position))
+        if self.is_trial:
+            raise Stop
 
     def warning(self, rule: str, path: Path, message: str, position: int | None = None) -> None:
         self._add(Fault("warning", rule, path, message, position))

@@ -37,9 +37,9 @@ class WireReader:
         self.data = data
         self.log = log
         self.opens_any = opens_any
-        # Signs that the bytes are of another type.
         self.unknown_bytes = 0
-        self.misfits = 0
+        # After a `Stop`: what had been read, by which a damaged file's type can still be told.
+        self.partial: Any = None
         self._unknown: dict[int, tuple[dict[str, Any], bytearray]] = {}
 
     def read(self, layout: Layout, depth: int = 0) -> Any:
@@ -90,73 +90,86 @@ class WireReader:
         by_tag = layout.by_tag
         has_member = into is not None
         value: Any
-        while position < end:
-            start = position
-            tag = data[position]
-            position += 1
-            if tag > 127:
-                tag, position = self._tag(start, end, path)
-            field = by_tag.get(tag)
-            if field is None:
-                position = self._unknown_field(layout, values, start, end, path, depth)
-                continue
-
-            scalar = field.scalar
-            wire_type = tag & 7
-            if wire_type in _WIDTHS:
-                value = _WIDTHS[wire_type]
-            elif position < end and (value := data[position]) < 128:
+        field = None
+        try:
+            while position < end:
+                start = position
+                tag = data[position]
                 position += 1
-            else:
-                value, position = self._varint(position, end, _next(path, field, values), start)
+                if tag > 127:
+                    tag, position = self._tag(start, end, path)
+                field = by_tag.get(tag)
+                if field is None:
+                    position = self._unknown_field(layout, values, start, end, path, depth)
+                    continue
 
-            if wire_type == VARINT:
-                value = _from_varint(scalar, value)
-            else:
-                first = position
-                position += value
-                if position > end:
-                    self._overrun(
-                        field, _next(path, field, values), start, first, end, value, depth
-                    )
-                if field.shape == MAP:
-                    self._entry(field, values, start, first, position, path, depth + 1)
-                    continue
-                if scalar is None:
-                    if field.shape == SINGLE:
-                        here: Path = (path, field.json_name)
-                        value = values[field.name]
-                    else:
-                        here = (path, field.json_name, len(values[field.name]))
-                        value = None
-                    value = self._message(field.layout, first, position, here, depth + 1, value)
-                elif scalar is STRING:
-                    try:
-                        value = data[first:position].decode()
-                    except UnicodeDecodeError as error:
-                        here = _next(path, field, values)
-                        log.error("invalid-utf8", here, _NOT_UTF8, first + error.start)
-                        value = ""
-                elif scalar is BYTES:
-                    value = data[first:position]
-                elif wire_type == LENGTH_DELIMITED:
-                    values[field.name] += self._packed(field, start, first, position, path)
-                    continue
+                scalar = field.scalar
+                wire_type = tag & 7
+                if wire_type in _WIDTHS:
+                    value = _WIDTHS[wire_type]
+                elif position < end and (value := data[position]) < 128:
+                    position += 1
                 else:
-                    (value,) = struct.unpack_from("<" + scalar.code, data, first)
+                    value, position = self._varint(position, end, _next(path, field, values), start)
 
-            if field.shape != SINGLE:
-                values[field.name].append(value)
-                continue
-            if field.oneof:
-                if has_member:
-                    for member in layout.oneof_field_by_group[field.oneof]:
-                        values[member.name] = None
-                has_member = True
-            values[field.name] = value
+                if wire_type == VARINT:
+                    value = _from_varint(scalar, value)
+                else:
+                    first = position
+                    position += value
+                    if position > end:
+                        self._overrun(
+                            field, _next(path, field, values), start, first, end, value, depth
+                        )
+                    if field.shape == MAP:
+                        self._entry(field, values, start, first, position, path, depth + 1)
+                        continue
+                    if scalar is None:
+                        if field.shape == SINGLE:
+                            here: Path = (path, field.json_name)
+                            value = values[field.name]
+                        else:
+                            here = (path, field.json_name, len(values[field.name]))
+                            value = None
+                        value = self._message(field.layout, first, position, here, depth + 1, value)
+                    elif scalar is STRING:
+                        try:
+                            value = data[first:position].decode()
+                        except UnicodeDecodeError as error:
+                            here = _next(path, field, values)
+                            log.error("invalid-utf8", here, _NOT_UTF8, first + error.start)
+                            value = ""
+                    elif scalar is BYTES:
+                        value = data[first:position]
+                    elif wire_type == LENGTH_DELIMITED:
+                        values[field.name] += self._packed(field, start, first, position, path)
+                        continue
+                    else:
+                        (value,) = struct.unpack_from("<" + scalar.code, data, first)
+
+                if field.shape != SINGLE:
+                    values[field.name].append(value)
+                    continue
+                if field.oneof:
+                    if has_member:
+                        for member in layout.oneof_field_by_group[field.oneof]:
+                            values[member.name] = None
+                    has_member = True
+                values[field.name] = value
+        except Stop:
+            self._salvage(message, field)
+            raise
         if layout.is_well_known and self.opens_any and layout.name == ANY:
             inspect_any(message, log, path, depth, None)
         return message
+
+    def _salvage(self, message: Any, field: Field | None) -> None:
+        if self.partial is not None and field and field.layout:
+            if field.shape == SINGLE:
+                message.__dict__[field.name] = self.partial
+            elif field.shape != MAP:
+                message.__dict__[field.name].append(self.partial)
+        self.partial = message
 
     def _entry(
         self,
@@ -223,8 +236,9 @@ class WireReader:
     ) -> int:
         tag, position = self.skip(start, end, path, depth)
         known = layout.by_number.get(tag >> 3)
-        self.misfits += known is not None
         self.unknown_bytes += position - start
+        if known and self.log.is_trial:
+            self._damaged(path, "a field is not encoded as its type requires", start)
         if self.log.truncated:
             pass  # Spare a flood of unknown fields the wording.
         elif known:
@@ -297,7 +311,10 @@ def _next(path: Path, field: Field, values: dict[str, Any]) -> Path:
 def name_entry(log: Log, logged: int, entry_path: list[Any], key: object) -> None:
     """Put a map entry's key, which may come last, into the paths of the faults inside it."""
     entry_path.append(key)
-    for fault in log.faults[logged:]:
+    # A log that has dropped faults has also moved the others.
+    for fault in (
+        log.faults[-1:] if logged >= len(log.faults) and log.failed else log.faults[logged:]
+    ):
         steps = []
         path = fault.path
         while path is not None and path is not entry_path:

@@ -1,0 +1,68 @@
+"""Converting an input to another format, for the command line and the service."""
+
+from collections.abc import Iterator
+
+from tfmodels.dumping import encode
+from tfmodels.formats import RECORD_FORMATS, require_format
+from tfmodels.inputs import Input, not_one_message
+from tfmodels.model.findings import DecodeError, EncodeError, Finding
+from tfmodels.model.log import Log
+from tfmodels.reports import KeptFindings
+
+
+class Conversion:
+    """Iterate once for the output's bytes. Raises `DecodeError` and `EncodeError`.
+
+    Record files stream, so an error may follow output. With `strict`, the first loss raises
+    `EncodeError` before its message is given out.
+    """
+
+    def __init__(
+        self, source: Input, to: str, *, strict: bool = False, indent: int | None = None
+    ) -> None:
+        require_format(to)
+        self._source = source
+        self._to = to
+        self._strict = strict
+        self._indent = indent
+        # The warnings so far, losses among them, and the number of losses, kept or not.
+        self.warnings = KeptFindings(source.limits.findings)
+        self.losses = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        if self._to in RECORD_FORMATS:
+            yield from self._chunks()
+            return
+        chunks = self._chunks()
+        first = next(chunks, None)
+        if first is None or next(chunks, None) is not None:
+            raise not_one_message(self._source, "convert it to jsonl or tfrecord")
+        yield first
+
+    def _chunks(self) -> Iterator[bytes]:
+        source = self._source
+        for reading in source:
+            if reading.log.failed:
+                raise DecodeError(source.findings(reading))
+            log = Log(source.limits)
+            try:
+                data = encode(reading.message, self._to, log, self._indent)
+            except EncodeError as error:
+                raise EncodeError(map(source.placed, error.findings)) from None
+            if reading.log.faults or log.faults:
+                dropped = [source.placed(finding) for finding in log.findings()]
+                self._note(source.findings(reading), dropped)
+                self._count(source.findings(reading, only_losses=True) + dropped)
+                self.warnings.truncated |= reading.log.truncated or log.truncated
+            yield data
+
+    def _note(self, of_reading: list[Finding], of_writing: list[Finding]) -> None:
+        for finding in of_reading + of_writing:
+            # Binary's unknown fields are either kept, or named by the writer that drops them.
+            if finding.rule != "unknown-field" or self._source.format not in ("binary", "tfrecord"):
+                self.warnings.add(finding)
+
+    def _count(self, losses: list[Finding]) -> None:
+        self.losses += len(losses)
+        if losses and self._strict:
+            raise EncodeError(loss.model_copy(update={"severity": "error"}) for loss in losses)

@@ -1,0 +1,96 @@
+"""Reading one message, with its format and type recognised where they are not given."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tfmodels.formats import codec
+from tfmodels.formats.reading import Reading
+from tfmodels.model.collector import paused_for
+from tfmodels.model.limits import MAX_MESSAGE_BYTES
+from tfmodels.model.log import Log, Refusal, Stop
+from tfmodels.model.lookup import in_catalog
+from tfmodels.model.wire_reader import TOO_LARGE
+from tfmodels.recognition.foreign import foreign_file
+from tfmodels.recognition.formats import message_format
+
+if TYPE_CHECKING:
+    from tfmodels.recognition.kinds import Kind
+
+_OVER_A_LIMIT = ("too-many-messages", "too-deep")
+# Text that is taken for binary, or the reverse, is short or has a stray control character.
+_LARGEST_LOOKALIKE = 1 << 24
+
+
+def read_single(reading: Reading, name: str = "") -> Reading:
+    """Bad content never raises: it is in the log of the reading that is returned."""
+    is_given = reading.format is not None
+    asked = reading.layout
+    reading.format = reading.format or message_format(reading.data)
+    attempt(reading, name)
+    if not reading.log.failed and not reading.unknown_bytes:
+        return reading
+
+    if not is_given and len(reading.data) < _LARGEST_LOOKALIKE and not is_over_a_limit(reading):
+        other_format = "text" if reading.format == "binary" else "binary"
+        other = Reading(reading.data, asked, other_format, Log(reading.log.limits))
+        other.ignore_unknown, other.with_places = reading.ignore_unknown, reading.with_places
+        attempt(other, name)
+        if not other.log.failed and not other.unknown_bytes:
+            return other
+    if what := foreign_file(reading.data):
+        reading.format = reading.format if is_given else None
+        _replace_faults(reading, "wrong-format", what)
+    elif asked:
+        name_better_type(reading)
+    return reading
+
+
+def attempt(reading: Reading, name: str = "") -> None:
+    """Read in the reading's format, as its type or else as the one recognised."""
+    assert reading.format is not None
+    log = reading.log
+    try:
+        if len(reading.data) > MAX_MESSAGE_BYTES:
+            log.stop("too-large", None, TOO_LARGE)
+        with paused_for(len(reading.data)):
+            if reading.layout is None:
+                from tfmodels.recognition.kinds import FILE_KINDS
+                from tfmodels.recognition.types import recognise_type
+
+                samples = [reading.data]
+                reading.layout = recognise_type(samples, reading.format, name, FILE_KINDS, log)
+            codec(reading.format).read(reading, reading.layout)
+    except Refusal as refusal:
+        log.error(refusal.rule, None, str(refusal))
+    except Stop:
+        pass
+
+
+def is_over_a_limit(reading: Reading) -> bool:
+    return reading.log.failed and reading.log.faults[-1].rule in _OVER_A_LIMIT
+
+
+def name_better_type(reading: Reading, kinds: Sequence["Kind"] = ()) -> None:
+    """For data that does not fit the type asked for: say so if it plainly fits another."""
+    from tfmodels.recognition.kinds import FILE_KINDS
+    from tfmodels.recognition.types import better_type
+
+    assert reading.layout is not None and reading.format is not None
+    log, asked = reading.log, reading.layout
+    strays = [fault for fault in log.faults if fault.rule == "unknown-field"]
+    if is_over_a_limit(reading) or not in_catalog(asked.name):
+        return
+    if reading.format != "binary" and (not strays or any(f.rule == "syntax" for f in log.faults)):
+        return
+    with paused_for(len(reading.data)):
+        better = better_type(reading.data, reading.format, asked, kinds or FILE_KINDS, log.limits)
+    if better and reading.format == "binary":
+        _replace_faults(reading, "wrong-type", f"the bytes are a {better}, not a {asked.name}")
+    elif better:
+        strays[0].message = f"{strays[0].message.partition(';')[0]}; the input is a {better}"
+
+
+def _replace_faults(reading: Reading, rule: str, problem: str) -> None:
+    """One cause gives one finding."""
+    reading.log = Log(reading.log.limits)
+    reading.log.error(rule, None, problem)
