@@ -11,6 +11,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from tools.generator.compiler import compile_types
 from tools.generator.descriptions import OF_THE_TYPE, load_descriptions
 from tools.generator.naming import attribute_name, json_name, module_name
+from tools.generator.sources import messages_in
 
 _BASES = {f"google.protobuf.{name}": f"{name}Base" for name in ("Any", "Duration", "Timestamp")}
 _PYTHON_TYPES = {
@@ -63,7 +64,14 @@ class ModuleView:
 class Catalog:
     """One module for each .proto file that defines something."""
 
-    def __init__(self, files: Iterable[FileDescriptorProto]) -> None:
+    def __init__(self, files: list[FileDescriptorProto]) -> None:
+        # The compiler's descriptors cannot tell `packed = false` from no option at all.
+        self._packing = {
+            (name, each.name): each.options.packed
+            for name, message in messages_in(files)
+            for each in message.field
+            if each.options.HasField("packed")
+        }
         messages, enums = compile_types(files)
         self._types = enums | messages
         self._descriptions = load_descriptions(messages, enums)
@@ -98,10 +106,10 @@ class Catalog:
             base=_BASES.get(full_name, "Message"),
             is_described=bool(described),
             reserved=message.proto_obj.reserved_name,
-            fields=[self._field(item, described.get(item.proto_name)) for item in fields],
+            fields=[self._field(full_name, item, described.get(item.proto_name)) for item in fields],
         )
 
-    def _field(self, item: Any, description: str | None) -> FieldView:
+    def _field(self, owner: str, item: Any, description: str | None) -> FieldView:
         proto = item.proto_obj
         key, value = _key_and_value(item)
         type_name = _type_name(value)
@@ -122,9 +130,9 @@ class Catalog:
             options["repeated"] = True
             annotation = f"{self._builtin('list', item)}[{annotation}]"
             declaration = f"repeated {type_name}"
-            packed = proto.options.packed if proto.options else None
+            packed = self._packing.get((owner, proto.name), not is_proto2)
             can_pack = not is_message and type_name not in ("string", "bytes")
-            if can_pack and (packed is False or (is_proto2 and not packed)):
+            if can_pack and not packed:
                 options["packed"] = False
         elif isinstance(item, OneOfFieldCompiler):
             options["oneof"] = item.message.proto_obj.oneof_decl[proto.oneof_index].name

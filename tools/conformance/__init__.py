@@ -1,0 +1,1 @@
+"""Google's conformance suite, run against our public functions. `make conformance` starts it."""

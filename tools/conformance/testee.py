@@ -1,0 +1,50 @@
+"""Answers the runner on standard input and output. The argument is the folder of test models."""
+
+import importlib
+import struct
+import sys
+import warnings
+from typing import Any
+
+import tfmodels
+import tfmodels.proto
+
+_LENGTH = struct.Struct("<I")
+_INPUTS = {"protobuf_payload": "binary", "json_payload": "json", "text_payload": "text"}
+_OUTPUTS = {"PROTOBUF": "protobuf_payload", "JSON": "json_payload", "TEXT_FORMAT": "text_payload"}
+
+
+def answer(request: Any, model: type[tfmodels.Message]) -> dict[str, Any]:
+    if request.message_type == "conformance.FailureSet":
+        return {"protobuf_payload": b""}
+    given = next((name for name in _INPUTS if request.is_set(name)), None)
+    wanted = _OUTPUTS.get(request.requested_output_format.name)
+    if request.message_type != model.__layout__.name or not given or not wanted:
+        return {"skipped": "not a proto3 case"}
+    ignore_unknown = request.test_category.name == "JSON_IGNORE_UNKNOWN_PARSING_TEST"
+    try:
+        message = tfmodels.loads(
+            getattr(request, given), model, format=_INPUTS[given], ignore_unknown=ignore_unknown
+        )
+        output = tfmodels.dumps(message, _INPUTS[wanted], show_unknown=request.print_unknown_fields)
+    except tfmodels.DecodeError as error:
+        return {"parse_error": str(error)}
+    except tfmodels.EncodeError as error:
+        return {"serialize_error": str(error)}
+    return {wanted: output if wanted == "protobuf_payload" else output.decode()}
+
+
+def main() -> None:
+    warnings.simplefilter("ignore", tfmodels.DataLossWarning)
+    tfmodels.proto.__path__.append(sys.argv[1])
+    protocol = importlib.import_module("tfmodels.proto.conformance")
+    tested = importlib.import_module("tfmodels.proto.protobuf_test_messages.proto3")
+    while length := sys.stdin.buffer.read(_LENGTH.size):
+        request = protocol.ConformanceRequest.parse(sys.stdin.buffer.read(*_LENGTH.unpack(length)))
+        response = bytes(protocol.ConformanceResponse(**answer(request, tested.TestAllTypesProto3)))
+        sys.stdout.buffer.write(_LENGTH.pack(len(response)) + response)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()
