@@ -14,11 +14,12 @@ class Conversion:
     """Iterate once for the output's bytes. Raises `DecodeError` and `EncodeError`.
 
     Record files stream, so an error may follow output. With `strict`, the first loss raises
-    `EncodeError` before its message is given out.
+    `EncodeError` before its message is given out. Without `to`, the output is JSON, or JSON Lines
+    for a record file.
     """
 
     def __init__(
-        self, source: Input, to: str, *, strict: bool = False, indent: int | None = None
+        self, source: Input, to: str | None, *, strict: bool = False, indent: int | None = None
     ) -> None:
         require_format(to)
         self._source = source
@@ -29,8 +30,12 @@ class Conversion:
         self.warnings = KeptFindings(source.limits.findings)
         self.losses = 0
 
+    @property
+    def to(self) -> str:
+        return self._to or ("jsonl" if self._source.has_records else "json")
+
     def __iter__(self) -> Iterator[bytes]:
-        if self._to in RECORD_FORMATS:
+        if self._to is None or self._to in RECORD_FORMATS:
             yield from self._chunks()
             return
         chunks = self._chunks()
@@ -46,7 +51,7 @@ class Conversion:
                 raise DecodeError(source.findings(reading))
             log = Log(source.limits)
             try:
-                data = encode(reading.message, self._to, log, self._indent)
+                data = encode(reading.message, self.to, log, self._indent)
             except EncodeError as error:
                 raise EncodeError(map(source.placed, error.findings)) from None
             if reading.log.faults or log.faults:

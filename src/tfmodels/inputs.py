@@ -45,6 +45,7 @@ class Input:
         require_format(format)
         self.model = None if type is None else resolve(type)
         self.format = format
+        self.compression: records.Compression | None = None
         self.limits = limits
         # Whether content that is not recognised as records is to be read as records all the same.
         self.expects_records = False
@@ -135,7 +136,7 @@ class Input:
             if not records.starts_with_record(head) and (
                 compression := records.compression_of(head)
             ):
-                read = records.unpacked(read, compression)
+                read, self.compression = records.unpacked(read, compression), compression
             inner_format, stream = "binary", records.read_tfrecord(read, self.limits.record_bytes)
         items = _ending_with_fault(stream)
         log = Log(self.limits)

@@ -1,0 +1,82 @@
+"""Findings as a compiler prints them, with the source line and a caret."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+
+from tfmodels.cli.files import InputFile
+from tfmodels.cli.terminal import Line, printable, say, width_of
+from tfmodels.model.findings import Finding
+from tfmodels.model.wording import count
+
+_STYLES = {"error": "bold red", "warning": "bold yellow"}
+_NARROWEST_EXCERPT, _WIDEST_EXCERPT = 30, 110
+_GUTTER = len("12345 | ")
+_CUT = "..."
+
+
+def say_findings(file: InputFile, findings: Sequence[Finding]) -> None:
+    on_line: dict[int, list[int]] = {}
+    for index, finding in enumerate(findings):
+        if finding.line is not None:
+            on_line.setdefault(finding.line, []).append(index)
+    room = shutil.get_terminal_size((_WIDEST_EXCERPT, 0)).columns - _GUTTER
+    room = max(_NARROWEST_EXCERPT, min(room, _WIDEST_EXCERPT))
+    printed = [[_headline(file.name, finding)] for finding in findings]
+    for number, text in file.lines(set(on_line)):
+        for index in on_line[number]:
+            printed[index] += _excerpt(findings[index], text, room)
+    say(*(line for lines in printed for line in lines))
+
+
+def tally(findings: Sequence[Finding], truncated: bool = False) -> str:
+    """Such as "2 errors, 1 warning", or nothing."""
+    severities = [finding.severity for finding in findings]
+    counts = [count(severities.count(each), each) for each in _STYLES if each in severities]
+    return ", ".join(counts) + (" and more that are not shown" if truncated else "")
+
+
+def say_outcome(name: str, verdict: str, is_good: bool, *details: str | None) -> None:
+    """The line that ends the work on one file."""
+    said = "; ".join(filter(None, details))
+    style = "bold green" if is_good else "bold red"
+    say([(f"{name}: ", "bold"), (verdict, style), f" ({said})" if said else ""])
+
+
+def read_as(type: str | None, format: str | None) -> str:
+    return ", ".join(filter(None, (type, format)))
+
+
+def _headline(name: str, finding: Finding) -> Line:
+    place: list[object] = [name]
+    if finding.line is not None:
+        place += filter(None, (finding.line, finding.column))
+    elif finding.offset is not None:
+        place.append(f"byte {finding.offset}")
+    within = [] if finding.record is None else [f"in record {finding.record}"]
+    if finding.path:
+        within.append(f"at {finding.path}")
+    return [
+        (f"{':'.join(map(str, place))}: ", "bold"),
+        (f"{finding.severity}: ", _STYLES[finding.severity]),
+        finding.message,
+        (f" ({' '.join(within)})" if within else "", "cyan"),
+        (f" [{finding.rule}]", "dim"),
+    ]
+
+
+def _excerpt(finding: Finding, text: str, room: int) -> Iterator[Line]:
+    caret = (finding.column or 1) - 1
+    before, after = (
+        printable(part.replace("\t", " "))
+        for part in (text[max(0, caret - room - 1) : caret], text[caret : caret + room + 1])
+    )
+    room_before = max(room // 2, room - len(after))
+    if len(before) > room_before:
+        before = _CUT + before[len(_CUT) - room_before :]
+    if len(before) + len(after) > room:
+        after = after[: room - len(before) - len(_CUT)] + _CUT
+    number = f"{finding.line:>5}"
+    yield [(f"{number} | ", "dim"), before + after]
+    if finding.column is not None:
+        indent = " " * width_of(before)
+        yield [(f"{' ' * len(number)} | ", "dim"), indent, ("^", _STYLES[finding.severity])]
