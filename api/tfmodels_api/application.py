@@ -1,0 +1,58 @@
+"""The app: the routes, with a health check, API docs and the page."""
+
+from importlib.metadata import version
+from typing import Any, Literal
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from tfmodels_api.openapi import STATIC, complete
+from tfmodels_api.problems import bug_handler, http_error_handler
+from tfmodels_api.routes import create_router
+from tfmodels_api.settings import Settings
+
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class _App(FastAPI):
+    _document: dict[str, Any] | None = None
+
+    def openapi(self) -> dict[str, Any]:
+        self._document = self._document or complete(super().openapi())
+        return self._document
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """The whole service. Without `settings`, they come from the environment."""
+    app = _App(
+        title="tfmodels",
+        version=version("tfmodels"),
+        description="Validate and convert TensorFlow's protobuf messages: binary, JSON and text.",
+        redoc_url=None,
+        # A redirect would repeat the request's own text in a header.
+        redirect_slashes=False,
+        exception_handlers={HTTPException: http_error_handler, Exception: bug_handler},
+    )
+    app.include_router(create_router(settings))
+
+    @app.get("/healthz", operation_id="getHealth", tags=["service"])
+    async def health() -> Health:
+        """Answers as long as the server process does, however busy its workers are."""
+        return Health(status="ok")
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html", headers=_PAGE_HEADERS)
+
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app

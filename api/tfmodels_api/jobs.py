@@ -1,0 +1,97 @@
+"""The calls to the library. A job is pickled to a worker process, so FastAPI stays out of here."""
+
+import io
+import json
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from tfmodels.checks import Checker
+from tfmodels.conversion import Conversion
+from tfmodels.inputs import Input
+from tfmodels.model.findings import DecodeError, EncodeError, Finding, Report
+from tfmodels.model.limits import Limits
+from tfmodels.reports import report_on
+from tfmodels.schemas import schema_for
+
+SETTING_BY_RULE = {"too-large": "max_body_bytes", "too-many-messages": "max_messages"}
+
+
+@dataclass(slots=True)
+class Output:
+    content: bytes
+    losses: int = 0
+
+
+@dataclass(slots=True)
+class Refused:
+    findings: list[Finding]
+
+
+@dataclass(slots=True)
+class BodyJob:
+    type: str
+    format: str | None
+    ignore_unknown: bool
+
+    def source(self, body: bytes, limits: Limits, *, with_places: bool = False) -> Input:
+        return Input(
+            body,
+            self.type,
+            format=self.format,
+            ignore_unknown=self.ignore_unknown,
+            with_places=with_places,
+            limits=limits,
+        )
+
+
+@dataclass(slots=True)
+class Validate(BodyJob):
+    checks: bool
+    disable: list[str]
+
+    def run(self, body: bytes, limits: Limits) -> Output | Refused:
+        source = self.source(body, limits, with_places=self.checks)
+        report = report_on(source, checks=self.checks, disable=self.disable)
+        if any(finding.rule in SETTING_BY_RULE for finding in report.findings):
+            return Refused(report.findings)
+        return Output(report.model_dump_json().encode())
+
+    def run_if_clean(self, body: bytes, limits: Limits) -> Output | None:
+        """Gives up at the first finding: wording many can be slow, however short the body."""
+        source = self.source(body, limits)
+        for reading in source:
+            if reading.log.faults or (self.checks and any(Checker().findings(reading.message))):
+                return None
+        report = Report(
+            valid=True, type=source.type_name, format=source.format, truncated=False, findings=[]
+        )
+        return Output(report.model_dump_json().encode())
+
+
+@dataclass(slots=True)
+class Convert(BodyJob):
+    to: str
+    strict: bool
+    indent: int | None
+
+    def run(self, body: bytes, limits: Limits) -> Output | Refused:
+        source = self.source(body, limits)
+        conversion = Conversion(source, self.to, strict=self.strict, indent=self.indent)
+        content = io.BytesIO()
+        try:
+            content.writelines(conversion)
+        except (DecodeError, EncodeError) as error:
+            return Refused(error.findings)
+        return Output(content.getvalue(), conversion.losses)
+
+
+@dataclass(slots=True)
+class Describe:
+    type: str
+    mode: Literal["validation", "serialization"]
+
+    def run(self, body: bytes, limits: Limits) -> Output:
+        return Output(json.dumps(schema_for(self.type, self.mode)).encode())
+
+
+Job: TypeAlias = Validate | Convert | Describe

@@ -1,0 +1,96 @@
+"""Receiving a body and sending an answer, each within its bounds."""
+
+import zlib
+from collections.abc import Iterator
+
+import anyio
+from fastapi import Request, Response
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from tfmodels_api.buffers import SMALL_BYTES, Share
+from tfmodels_api.problems import Problem, over_limit
+
+_GZIP = 16 + zlib.MAX_WBITS
+
+
+async def receive_body(request: Request, body: bytearray, share: Share, limit: int) -> None:
+    """Fills `body`. The limit holds for the bytes as sent and as unpacked."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limit:
+        raise _too_large(limit)
+    gzip = _unpacker(request.headers.get("content-encoding"))
+    received, has_more = 0, True
+    while has_more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        chunk, has_more = message.get("body", b""), message.get("more_body", False)
+        received += len(chunk)
+        for piece in gzip.unpack(chunk) if gzip else (chunk,):
+            size = len(body) + len(piece)
+            if size > limit or received > limit:
+                raise _too_large(limit)
+            share.hold_body(size)
+            body += piece
+            if gzip:
+                await anyio.lowlevel.checkpoint()
+    if gzip and not gzip.is_complete:
+        raise Problem(400, "the gzip stream of the body is cut short")
+
+
+def _too_large(limit: int) -> Problem:
+    return over_limit("max_body_bytes", f"the body is larger than the limit of {limit:,} bytes")
+
+
+def _unpacker(encoding: str | None) -> "_Gunzip | None":
+    match (encoding or "identity").strip().lower():
+        case "identity":
+            return None
+        case "gzip" | "x-gzip":
+            return _Gunzip()
+    raise Problem(415, "the only Content-Encoding is gzip", headers={"Accept-Encoding": "gzip"})
+
+
+class _Gunzip:
+    def __init__(self) -> None:
+        self._inflater = zlib.decompressobj(_GZIP)
+
+    @property
+    def is_complete(self) -> bool:
+        return self._inflater.eof
+
+    def unpack(self, packed: bytes) -> Iterator[bytes]:
+        """In small pieces: a chunk may unpack to a thousand times its size."""
+        while packed:
+            if self._inflater.eof:
+                self._inflater = zlib.decompressobj(_GZIP)  # Files joined by `cat`.
+            try:
+                yield self._inflater.decompress(packed, SMALL_BYTES)
+            except zlib.error:
+                raise Problem(400, "the body is not the gzip that Content-Encoding says") from None
+            inflater = self._inflater
+            packed = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+
+
+class LargeResponse(Response):
+    """Sent piece by piece, so that it is never copied whole, and then taken off the account."""
+
+    def __init__(self, content: bytes, media_type: str, share: Share, seconds: float) -> None:
+        super().__init__(content, media_type=media_type)
+        self._share = share
+        self._seconds = seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            with anyio.move_on_after(self._seconds):
+                start = {"status": self.status_code, "headers": self.raw_headers}
+                await send({"type": "http.response.start", **start})
+                for offset in range(0, len(self.body), SMALL_BYTES):
+                    piece = self.body[offset : offset + SMALL_BYTES]
+                    await send({"type": "http.response.body", "body": piece, "more_body": True})
+                    await anyio.lowlevel.checkpoint()
+                await send({"type": "http.response.body"})
+        finally:
+            self.body = b""
+            self._share.release()
