@@ -1,0 +1,54 @@
+"""What a rule yields. A fault is cheap to make; it becomes a `Finding` only if it is read."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from tfmodels.model.findings import Severity
+from tfmodels.model.paths import Path, keys_of
+from tfmodels.model.wording import excerpt
+
+
+class Fault(NamedTuple):
+    severity: Severity
+    rule: str
+    path: Path
+    message: str
+
+    def about(self, subject: str) -> "Fault":
+        return self._replace(message=f"{subject}: {self.message}")
+
+
+Faults: TypeAlias = Iterator[Fault]
+
+
+def error(rule: str, path: Path, message: str) -> Fault:
+    return Fault("error", rule, path, message)
+
+
+def warning(rule: str, path: Path, message: str) -> Fault:
+    return Fault("warning", rule, path, message)
+
+
+def tolerated(faults: Iterable[Fault], reason: str) -> Faults:
+    """The same faults with no error among them, for a place that TensorFlow does not look at."""
+    for fault in faults:
+        if fault.severity == "error":
+            yield warning(fault.rule, fault.path, f"{reason}: {fault.message}")
+        else:
+            yield fault
+
+
+def depth_of(path: Path) -> int:
+    """The levels of messages above a place. As on the wire, a map entry is one."""
+    return sum(type(key) is not int for key in keys_of(path))
+
+
+def listing(words: Iterable[str], total: int, most: int = 8) -> str:
+    """The first few of `total` words. The rest are never made."""
+    shown = ", ".join(islice(words, most))
+    return f"{shown} and {total - most:,} more" if total > most else shown
+
+
+def choices(names: Collection[str]) -> str:
+    return listing(map(excerpt, names), len(names)) or "none"

@@ -1,0 +1,161 @@
+"""Rules for GraphDef, and for a NodeDef that stands alone."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from tfmodels.checks.bodies import Body, Source, port_number
+from tfmodels.checks.context import Context, Scope
+from tfmodels.checks.faults import Faults, error, warning
+from tfmodels.checks.functions import Library
+from tfmodels.checks.nodes import INTERNAL_NAME
+from tfmodels.checks.registry import GRAPH_VERSION, TENSORFLOW
+from tfmodels.checks.shapes import shape_fault
+from tfmodels.model.paths import Path
+from tfmodels.model.wording import count, excerpt
+
+if TYPE_CHECKING:
+    from tfmodels.proto.tensorflow import GraphDef, NodeDef, VersionDef
+
+_ANY_INPUT = re.compile(rf"{INTERNAL_NAME.pattern}(?::[0-9]++|(:\w++)(:[0-9]++)?)?", re.ASCII)
+_COLOCATION = b"loc:@"
+
+
+class Graph(Body):
+    """A graph as a user hands it to TensorFlow."""
+
+    def __init__(self, graph: GraphDef, path: Path, context: Context) -> None:
+        scope = Scope(context, is_complete=True, is_imported=True, placeholders=())
+        scope.producer = graph.versions.producer if graph.versions else 0
+        super().__init__(graph.node, (path, "node"), scope)
+        self._graph = graph
+        self._root = path
+
+    def all_faults(self, *, loads_every_function: bool = False) -> Faults:
+        if self._graph.versions:
+            yield from _version_faults(self._graph.versions, (self._root, "versions"))
+        library = Library(self._graph.library, (self._root, "library"), self.scope)
+        yield from self.faults()
+        if self.scope.is_imported:
+            for number, node in enumerate(self.nodes):
+                if "_class" in node.attr:
+                    yield from self._colocation_faults(node, number)
+                if "_output_shapes" in node.attr:
+                    yield from self._output_shape_faults(node, number)
+        yield from library.faults(all_are_called=loads_every_function)
+
+    def source(self, name: str, path: Path) -> Source:
+        node, port = name, 0
+        if ":" in name or not name:
+            node, _, digits = name.rpartition(":")
+            number = port_number(digits)
+            if number is None or not node or ":" in node:
+                problem = f"{excerpt(name)} must be 'node', 'node:0' or '^node'"
+                return Source(fault=error("invalid-input", path, problem))
+            port = number
+        if node not in self.numbers:
+            return Source(fault=self.missing(node, path, self.numbers))
+        producer = self.numbers[node]
+        outputs = self.outputs_of(producer)
+        if outputs is None or outputs.count is None:
+            return Source(producer)
+        if port >= outputs.count:
+            problem = f"{excerpt(name)} does not exist: {excerpt(node)} has "
+            problem += f"{count(outputs.count, 'output')}, counted from 0"
+            if not outputs.count:
+                problem += "; put '^' in front for a control input"
+            return Source(producer, fault=error("unknown-output", path, problem))
+        return Source(producer, 1, outputs.dtype(port))
+
+    def _colocation_faults(self, node: NodeDef, number: int) -> Faults:
+        groups = node.attr["_class"].list
+        for index, group in enumerate(groups.s if groups else ()):
+            name = group.removeprefix(_COLOCATION).decode(errors="replace")
+            is_dangling = group.startswith(_COLOCATION) and name not in self.numbers
+            if not is_dangling or not self.is_first_miss(name):
+                continue
+            hint = self.scope.context.hints.did_you_mean(name, self.numbers)
+            problem = (
+                f"node {excerpt(node.name)} is to be placed with {excerpt(name)}, "
+                f"which is not in the graph{hint}"
+            )
+            place = (self.path_of(number), "attr", "_class", "list", "s", index)
+            yield error("unknown-colocation", place, problem)
+
+    def _output_shape_faults(self, node: NodeDef, number: int) -> Faults:
+        listed, outputs = node.attr["_output_shapes"].list, self.outputs_of(number)
+        if not listed or not listed.shape or outputs is None or outputs.count is None:
+            return
+        path = (self.path_of(number), "attr", "_output_shapes")
+        if len(listed.shape) != outputs.count:
+            problem = (
+                f"node {excerpt(node.name)} has {count(outputs.count, 'output')}, but "
+                f"_output_shapes lists {len(listed.shape):,}; correct it or remove it"
+            )
+            report = error if len(listed.shape) < outputs.count else warning
+            yield report("output-shapes", path, problem)
+        for index, shape in enumerate(listed.shape[: outputs.count]):
+            if fault := shape_fault(shape, (path, "list", "shape", index)):
+                yield fault.about(f"node {excerpt(node.name)}")
+
+
+class _Extension(Graph):
+    """Nodes to be added to a graph that we do not see."""
+
+    def missing(self, name: str, path: Path, known: object) -> None:
+        return None
+
+
+class _LoneNode(Body):
+    """A node of an unseen graph or function, so either spelling of an input will do."""
+
+    def path_of(self, number: int) -> Path:
+        return self.path
+
+    def missing(self, name: str, path: Path, known: object) -> None:
+        return None
+
+    def source(self, name: str, path: Path) -> Source:
+        if match := _ANY_INPUT.fullmatch(name):
+            is_whole_list = match[1] and not match[2]
+            return Source(length=None if is_whole_list else 1)
+        problem = f"{excerpt(name)} must be 'node', 'node:0', '^node' or 'node:output:0'"
+        return Source(fault=error("invalid-input", path, problem))
+
+
+def graph_faults(graph: GraphDef, path: Path, context: Context) -> Faults:
+    return Graph(graph, path, context).all_faults()
+
+
+def runtime_graph_faults(graph: GraphDef, path: Path, context: Context) -> Faults:
+    """For a graph that the runtime has rewritten or split, and may keep the library of."""
+    checked = Graph(graph, path, context)
+    checked.scope.is_internal = True
+    checked.scope.is_complete = checked.scope.is_imported = False
+    return checked.all_faults()
+
+
+def extension_faults(graph: GraphDef, path: Path, context: Context) -> Faults:
+    checked = _Extension(graph, path, context)
+    checked.scope.is_complete = checked.scope.is_imported = False
+    return checked.all_faults()
+
+
+def lone_node_faults(node: NodeDef, path: Path, context: Context) -> Faults:
+    return _LoneNode([node], path, Scope(context)).faults()
+
+
+def _version_faults(versions: VersionDef, path: Path) -> Faults:
+    reader = f"{TENSORFLOW}, which is version {GRAPH_VERSION}"
+    if versions.min_consumer > GRAPH_VERSION:
+        problem = (
+            f"the graph needs a reader of version {versions.min_consumer}, newer than {reader}"
+        )
+        yield warning("graph-version", (path, "minConsumer"), problem)
+    elif GRAPH_VERSION in versions.bad_consumers:
+        place = (path, "badConsumers", versions.bad_consumers.index(GRAPH_VERSION))
+        yield warning("graph-version", place, f"the graph bars {reader}")
+    if versions.producer < 0:
+        problem = f"the producer version is {versions.producer}; versions count from 0"
+        yield error("graph-version", (path, "producer"), problem)

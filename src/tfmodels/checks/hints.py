@@ -1,0 +1,61 @@
+"""Suggestions for misspelt names, at a cost that no input can drive up."""
+
+from collections.abc import Collection
+from itertools import takewhile
+from operator import eq
+
+from tfmodels.model.wording import did_you_mean
+
+_LONGEST_NAME = 256
+_SHORTLIST = 12
+_LONGEST_SLIP = 4
+# In names looked at: a hundred suggestions in a small graph, five in one of 200,000 nodes.
+_BUDGET = 1_000_000
+_COST_OF_RANKING = 10_000
+_MOST_RANKED = 1000
+
+
+class Hints:
+    """Suggests until its budget is spent, and nothing from then on."""
+
+    def __init__(self) -> None:
+        self._budget = _BUDGET
+
+    def did_you_mean(self, word: str, known: Collection[str]) -> str:
+        """A clause to end a message with, or nothing."""
+        if self._budget <= 0 or not known or len(word) > _LONGEST_NAME:
+            return ""
+        self._budget -= len(known) + _COST_OF_RANKING
+        if len(known) > _SHORTLIST:
+            known = _shortlist(word.lower(), known)
+        return did_you_mean(word, (name for name in known if len(name) <= _LONGEST_NAME))
+
+
+def _shortlist(word: str, known: Collection[str]) -> list[str]:
+    """The few names worth a full comparison. One slip leaves the start or the end intact."""
+    third = len(word) // 3
+    start, end = word[:third], word[len(word) - third :]
+    lengths = range(len(word) - _LONGEST_SLIP, len(word) + _LONGEST_SLIP + 1)
+    alike = [
+        name
+        for name in known
+        if len(name) in lengths and (name.lower().startswith(start) or name.lower().endswith(end))
+    ]
+    if len(alike) > _MOST_RANKED:
+        half = len(word) // 2
+        start, end = word[:half], word[half + 1 :]
+        alike = [name for name in alike if start in name.lower() or end in name.lower()]
+
+    distances = {name: _unmatched(name.lower(), word) for name in alike[:_MOST_RANKED]}
+    close = [name for name, distance in distances.items() if distance <= max(3, len(word) // 2)]
+    return sorted(close, key=distances.__getitem__)[:_SHORTLIST]
+
+
+def _unmatched(one: str, other: str) -> int:
+    """The characters between the start and the end that both names share."""
+    shared = _shared_start(one, other) + _shared_start(one[::-1], other[::-1])
+    return max(len(one), len(other)) - min(shared, len(one), len(other))
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
