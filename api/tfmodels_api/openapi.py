@@ -2,10 +2,11 @@
 
 import copy
 import json
+import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pydantic.json_schema import models_json_schema
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 import tfmodels
 from tfmodels_api.media import FORMAT_BY_MEDIA_TYPE
@@ -15,7 +16,7 @@ Json: TypeAlias = dict[str, Any]
 
 STATIC = Path(__file__).parent / "static"
 # By full type name. The page offers the same ones.
-_EXAMPLES: Json = json.loads((STATIC / "examples.json").read_bytes())
+EXAMPLES: Json = json.loads((STATIC / "examples.json").read_bytes())
 EXAMPLE_TYPE = "tensorflow.KernelDef"
 # The types that have operations of their own, and what these are called after.
 _TYPED = {
@@ -65,7 +66,7 @@ def _content() -> Json:
 def _request_body(type_name: str) -> Json:
     content = _content()
     content["application/octet-stream"] = {"schema": {"type": "string", "format": "binary"}}
-    example = _EXAMPLES[type_name]
+    example = EXAMPLES[type_name]
     message = tfmodels.loads(json.dumps(example), type_name)
     content["application/json"]["example"] = example
     content["text/plain"]["example"] = tfmodels.dumps(message, "text").decode()
@@ -100,6 +101,13 @@ GET_SCHEMA: Json = {
 }
 
 
+class _ShortNames(GenerateJsonSchema):
+    """Where classes share a name, pydantic spells out their modules. The package is enough."""
+
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(re.sub(r"^tfmodels\.proto\.|\._\w+(?=\.)", "", name))
+
+
 def complete(document: Json) -> Json:
     """Add operations with typed bodies. They are served by the routes for any type."""
     paths = document["paths"]
@@ -111,6 +119,7 @@ def complete(document: Json) -> Json:
     references, definitions = models_json_schema(
         [(model, mode) for model in models.values() for mode in ("validation", "serialization")],
         ref_template=_REFERENCE,
+        schema_generator=_ShortNames,
     )
     document["components"]["schemas"] |= definitions["$defs"]
     for name, model in models.items():

@@ -7,7 +7,7 @@ import uvicorn
 from tfmodels_api.settings import Settings
 
 
-def serve(host: str = "127.0.0.1", port: int = 8000, workers: int = 1) -> None:
+def serve(host: str = "127.0.0.1", port: int = 8000, workers: int | None = None) -> None:
     """Serve until SIGINT or SIGTERM, then let running requests finish."""
     uvicorn.run(
         "tfmodels_api:create_app",

@@ -52,8 +52,8 @@ def main(memory_bytes: int) -> None:
         _, allowed = resource.getrlimit(resource.RLIMIT_AS)
         if allowed == resource.RLIM_INFINITY or memory_bytes < allowed:
             resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
-    orders, outcomes = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr
+    orders, outcomes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A stray print must not land among the outcomes.
     try:
         while True:
             _serve(pickle.load(orders), orders, outcomes)
@@ -69,7 +69,7 @@ def _serve(order: Order, orders: IO[bytes], outcomes: IO[bytes]) -> None:
     try:
         result = order.job.run(orders.read(order.size), order.limits)
     except MemoryError:
-        os._exit(1)
+        raise
     except Exception as error:
         outcome = Bug("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__)
     else:
