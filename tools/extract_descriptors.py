@@ -14,6 +14,8 @@ from google.protobuf import text_format
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from google.protobuf.message import DecodeError
 
+from tools.generator.naming import default_json_name
+
 DESCRIPTORS = Path(__file__).parent / "descriptors"
 EXTRACTED = DESCRIPTORS / "tensorflow.txtpb"
 _LENGTH_DELIMITED = 2
@@ -33,6 +35,9 @@ def extract(site_packages: Path) -> FileDescriptorSet:
             # File options only configure other languages' code generators.
             file.ClearField("options")
             file.ClearField("source_code_info")
+            for field in (field for message in file.message_type for field in message.field):
+                if field.json_name == default_json_name(field.name):
+                    field.ClearField("json_name")  # Some builds spell out what the rule gives.
             found[name] = file
 
     for line in (DESCRIPTORS / "files.txt").read_text().splitlines():
@@ -42,7 +47,7 @@ def extract(site_packages: Path) -> FileDescriptorSet:
 
 
 def _files_in_modules(site_packages: Path) -> Iterator[FileDescriptorProto]:
-    for package in ("google/protobuf", "tensorflow", "tensorflow_serving"):
+    for package in ("tensorflow", "tensorflow_serving"):
         for module in sorted((site_packages / package).rglob("*_pb2.py")):
             for node in ast.walk(ast.parse(module.read_bytes())):
                 match node:

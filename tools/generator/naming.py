@@ -29,6 +29,10 @@ def attribute_name(field: Any) -> str:
 
 
 def json_name(field: Any) -> str:
-    """The descriptor's, or else protobuf's rule: drop each underscore and raise what follows."""
     declared: str = field.proto_obj.json_name
-    return declared or re.sub(r"_+(.?)", lambda match: match[1].upper(), field.proto_name)
+    return declared or default_json_name(field.proto_name)
+
+
+def default_json_name(proto_name: str) -> str:
+    """Protobuf's rule: drop each underscore and raise what follows."""
+    return re.sub(r"_+(.?)", lambda match: match[1].upper(), proto_name)

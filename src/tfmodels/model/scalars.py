@@ -249,7 +249,9 @@ class String(Scalar):
         return str.__str__(value)
 
     def check_all(self, values: Sequence[Any]) -> None:
-        "".join(values)
+        joined = "".join(values)
+        if not joined.isascii():
+            joined.encode()
 
     def all_to_json(self, values: Sequence[Any]) -> list[Any]:
         self.check_all(values)

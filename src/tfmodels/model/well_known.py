@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self, TypeVar, overload
 
-from tfmodels.model.findings import UnknownTypeError
+from tfmodels.model.findings import DecodeError, UnknownTypeError
 from tfmodels.model.lookup import layout_for_url
 from tfmodels.model.message import Message
 from tfmodels.model.times import EPOCH, NANOS_PER_SECOND
@@ -38,6 +38,16 @@ class AnyBase(Message):
             raise TypeError(f"the Any holds a {layout.name}, not a {model.__layout__.name}")
         payload_model: type[Message] = model or layout.cls
         return payload_model.parse(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        """One payload has many binary forms: its map entries may come in any order."""
+        if not isinstance(other, AnyBase) or self.value == other.value:
+            return super().__eq__(other)
+        try:
+            is_same_payload = bytes(self.unpack()) == bytes(other.unpack())
+        except (UnknownTypeError, DecodeError):
+            return False
+        return is_same_payload and self == other.model_copy(update={"value": self.value})
 
 
 class _SecondsAndNanos(Message):

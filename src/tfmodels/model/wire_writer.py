@@ -58,7 +58,7 @@ def _write_map(field: Field, entries: dict[Any, Any], parts: list[bytes], depth:
     if depth > MAX_DEPTH:
         raise TypeError
     key_field, value_field = field.entry.fields
-    keys = sorted(entries)
+    keys = sorted(entries, key=_longer_first) if field.key is STRING else sorted(entries, reverse=True)
     field.key.check_all(keys)
     if field.scalar:
         field.scalar.check_all(list(entries.values()))
@@ -92,3 +92,8 @@ def _packed(scalar: Scalar, numbers: list[Any]) -> bytes:
     else:
         run = b"".join([_scalar(scalar, number) for number in numbers])
     return encode_varint(len(run)) + run
+
+
+def _longer_first(key: str) -> str:
+    """Google's Python order, in which TensorFlow saves models: `Tidx` comes before `T`."""
+    return key + "\U0010ffff"
