@@ -37,7 +37,7 @@ def read_single(reading: Reading, name: str = "") -> Reading:
         attempt(other, name)
         if not other.log.failed and not other.unknown_bytes:
             return other
-    if what := foreign_file(reading.data):
+    if reading.log.messages_left >= 0 and (what := foreign_file(reading.data)):
         reading.format = reading.format if is_given else None
         _replace_faults(reading, "wrong-format", what)
     elif asked:
