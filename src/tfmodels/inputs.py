@@ -170,7 +170,7 @@ class Input:
 
     def _recognise(self, items: Iterator[Any], format: str, log: Log) -> Iterator[Any]:
         """Find the type from the first records, and give all of them back."""
-        from tfmodels.recognition.kinds import FILE_KINDS, RECORD_KINDS
+        from tfmodels.recognition.kinds import KINDS_IN_RECORDS
         from tfmodels.recognition.types import recognise_type
 
         ahead: list[Any] = []
@@ -181,17 +181,13 @@ class Input:
                 samples.append(item.data)
             if sum(map(len, samples)) > _SAMPLE_BYTES:
                 break
-        for kinds in (RECORD_KINDS, FILE_KINDS) if samples else ():
+        if samples:
             try:
-                self._layout = recognise_type(samples, format, self._name, kinds, log)
-                break
+                self._layout = recognise_type(samples, format, self._name, KINDS_IN_RECORDS, log)
             except Refusal as refusal:
-                if refusal.rule != "unknown-type" or kinds is FILE_KINDS:
-                    log.error(refusal.rule, None, str(refusal))
-                    break
+                log.error(refusal.rule, None, str(refusal))
             except Stop:
                 self._record, self._start = 0, ahead[0].start
-                break
         return itertools.chain(ahead, items)
 
 

@@ -50,22 +50,27 @@ def starts_with_record(head: bytes) -> bool:
         return False
     size, checksum = _HEADER.unpack_from(head)
     end = _HEADER.size + size
-    return checksum == _checksum(head[:8]) or (
-        head[end : end + _FOOTER_SIZE] == struct.pack("<I", _checksum(head[_HEADER.size : end]))
-    )
+    if checksum == _checksum(head[:8]):
+        return True
+    footer = head[end : end + _FOOTER_SIZE]
+    return bool(footer) and footer == struct.pack("<I", _checksum(head[_HEADER.size : end]))
 
 
 def compression_of(head: bytes) -> Compression | None:
     """How the file is packed, if it unpacks to records or to nothing."""
-    for compression in ("gzip", "zlib"):
-        inflater = zlib.decompressobj(_WINDOW_BITS[compression])
-        try:
-            first = inflater.decompress(head, _HEADER.size)
-        except zlib.error:
-            continue
-        if starts_with_record(first) or (inflater.eof and not first):
-            return compression
-    return None
+    compression: Compression
+    if head.startswith(b"\x1f\x8b"):
+        compression = "gzip"
+    elif head and head[0] & 0x0F == zlib.DEFLATED and int.from_bytes(head[:2]) % 31 == 0:
+        compression = "zlib"
+    else:
+        return None
+    inflater = zlib.decompressobj(_WINDOW_BITS[compression])
+    try:
+        first = inflater.decompress(head[:_PACKED_CHUNK], _HEADER.size)
+    except zlib.error:
+        return None
+    return compression if starts_with_record(first) or (inflater.eof and not first) else None
 
 
 def unpacked(read: Read, compression: Compression) -> Read:
@@ -84,7 +89,7 @@ def unpacked(read: Read, compression: Compression) -> Read:
             if data := inflater.decompress(packed, size):
                 return data
             if not packed and not inflater.eof:
-                raise zlib.error("the file is cut short")
+                raise zlib.error("it is cut short")
 
     return read_unpacked
 
@@ -116,7 +121,8 @@ def read_tfrecord(read: Read, most_bytes: int) -> Iterator[Record]:
             yield Record(data, start + _HEADER.size)
             start = end
     except zlib.error as error:
-        raise BrokenRecord("damaged", f"the compression is damaged: {error}", start) from None
+        cause = str(error).rpartition(": ")[2]
+        raise BrokenRecord("damaged", f"the file cannot be unpacked: {cause}", start) from None
 
 
 def read_jsonl(read: Read) -> Iterator[Record]:

@@ -4,6 +4,7 @@ import re
 
 _NO_PROTOBUF = "not a protobuf"
 _OPENING = rb"(?:\xef\xbb\xbf)?\s*"
+_TABLE_MAGIC = bytes.fromhex("57fb808b247547db")
 _SIGNATURES = (
     (
         _OPENING + rb"version https://git-lfs",
@@ -16,7 +17,18 @@ _SIGNATURES = (
         _OPENING + rb"(?i:<!doctype html|<html|<head|<body|<!--)",
         "this is an HTML page; download the raw file rather than the page that shows it",
     ),
-    (rb"\x1f\x8b", "this is a gzip file that holds no TFRecord; unpack it first"),
+    (rb"\x1f\x8b", "this is a gzip file that does not start with a TFRecord; unpack it first"),
+    (
+        rb"BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar",
+        "this is a bzip2, xz, zstd or tar archive; unpack it first",
+    ),
+    (
+        rb"\x08[\x03-\x0f]\x12.(?:pytorch|onnx|[a-z]+2onnx)",
+        "this is an ONNX model, which is a protobuf but none of TensorFlow's",
+    ),
+    (rb"\x80[\x02\x03][a-z}\](]|\x80[\x04\x05]\x95", f"this is a Python pickle, {_NO_PROTOBUF}"),
+    (rb'.{4}\0{4}\{"', f"this is a safetensors file, {_NO_PROTOBUF}"),
+    (rb"\x89PNG|\xff\xd8\xff", f"this is a PNG or JPEG image, {_NO_PROTOBUF}"),
     (rb"\x93NUMPY", f"this is a NumPy array, {_NO_PROTOBUF}"),
     (
         rb"\xff\xfe|\xfe\xff|(?:[\t\n\r -~]\x00){8}|(?:\x00[\t\n\r -~]){8}",
@@ -31,5 +43,7 @@ _SIGNATURES = (
 
 def foreign_file(data: bytes) -> str | None:
     """What the data is, if it is plainly something else."""
+    if data.endswith(_TABLE_MAGIC):
+        return "this is a checkpoint's .index file, which is a sorted table and not a protobuf"
     head = data[:1024]
     return next((what for start, what in _SIGNATURES if re.match(start, head, re.DOTALL)), None)

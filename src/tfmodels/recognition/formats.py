@@ -21,9 +21,10 @@ _SUFFIXES = {
     "binary": (".bin", ".binpb", ".meta", ".pb"),
     "json": (".json",),
     "text": (".config", ".pbtxt", ".prototxt", ".textpb", ".textproto", ".txt", ".txtpb"),
-    "tfrecord": (".tfrec", ".tfrecord", ".tfrecords", ".gz", ".zlib", ".zz"),
+    "tfrecord": (".record", ".tfrec", ".tfrecord", ".tfrecords", ".gz", ".zlib", ".zz"),
     "jsonl": (".jsonl", ".ndjson"),
 }
+_SHARD = re.compile(r"-[0-9]+-of-[0-9]+\Z")
 _COMPRESSIONS: dict[str, Compression] = {".gz": "gzip", ".zlib": "zlib", ".zz": "zlib"}
 
 
@@ -40,9 +41,9 @@ def record_format(head: bytes, name: str) -> str | None:
         return "tfrecord"
     if (match := _opens_as_json_lines(head)) and re.search(rb"\}\s*\{\Z", match[0][-256:]):
         return "jsonl"
-    by_name = format_of_name(name)
+    by_name = format_of_name(name) if name else None
     # A file that is empty, or damaged at its very start, has only its name to go by.
-    if by_name == "tfrecord" and not head[5:8].strip(b"\0") and not 0 < len(head) < 8:
+    if by_name == "tfrecord" and not (head[5:8] if len(head) >= 8 else head[2:]).strip(b"\0"):
         return by_name
     if by_name == "jsonl" and re.match(_OPENING + rb"(?:\Z|\{[^\n]*[^\s{])", head):
         return by_name
@@ -55,12 +56,11 @@ def may_be_json_lines(head: bytes) -> bool:
 
 
 def format_of_name(name: str) -> str | None:
-    path = PurePath(name.lower())
-    if "tfevents" in path.name and not path.suffix.startswith(".json"):
-        return "tfrecord"
+    path = PurePath(_SHARD.sub("", name.lower()))
     if path.suffix in _COMPRESSIONS and format_of_name(path.stem) not in (None, "tfrecord"):
         return None
-    return next((format for format, known in _SUFFIXES.items() if path.suffix in known), None)
+    otherwise = "tfrecord" if "tfevents" in path.name else None
+    return next((format for format, known in _SUFFIXES.items() if path.suffix in known), otherwise)
 
 
 def compression_of_name(name: str) -> Compression | None:

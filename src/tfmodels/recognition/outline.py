@@ -5,7 +5,7 @@ import re
 from typing import Any, TypeAlias
 
 from tfmodels.formats.json import TFJS_GRAPH, is_tfjs_model
-from tfmodels.model.layout import MAP, Layout
+from tfmodels.model.layout import ANY, MAP, Field, Layout
 
 # Each entry is a top-level name, or that and one name below it.
 Outline: TypeAlias = set[tuple[str, ...]]
@@ -48,13 +48,18 @@ def share_explained(outline: Outline, layout: Layout, former_fields: tuple[str, 
     explained = 0
     for top, *below in outline:
         field = layout.by_json_key.get(top)
-        if (
-            field
-            and below
-            and field.shape != MAP
-            and not (field.layout and field.layout.is_well_known)
-        ):
-            explained += bool(field.layout) and below[0] in field.layout.by_json_key
+        if field is None:
+            explained += top in former_fields
         else:
-            explained += field is not None or top in former_fields
+            explained += not below or _may_hold(field, below[0])
     return explained / len(outline) if outline else 0
+
+
+def _may_hold(field: Field, name: str) -> bool:
+    if field.shape == MAP:
+        return True
+    if field.layout is None:
+        return False
+    if field.layout.name == ANY:
+        return name != "typeUrl"  # Only TensorFlow Scala's own copy of `Any` has that in JSON.
+    return field.layout.is_well_known or name in field.layout.by_json_key
