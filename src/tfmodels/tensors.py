@@ -72,9 +72,9 @@ def from_numpy(array: Any, dtype: DataType | None = None) -> TensorProto:
             Nothing is cast: a dtype that does not fit the array raises `TypeError`.
     """
     numpy = _require("numpy")
-    values = numpy.asarray(array)
-    if values.dtype.kind in "SU" and not isinstance(array, numpy.ndarray):
-        values = numpy.asarray(array, object)  # Fixed-width strings lose their trailing NULs.
+    values = numpy.asarray(array, object if _starts_with_text(array) else None)
+    if values.dtype.kind in "SU" and isinstance(array, list | tuple):
+        values = numpy.asarray(array, object)  # So that a number among strings is refused.
     number = _number_of(values.dtype)
     if dtype is not None:
         if dtype not in DTYPES or DTYPES[dtype].array_type != DTYPES[number].array_type:
@@ -162,6 +162,13 @@ def _filled(values: Any, elements: int) -> Any:
         filled.view(bits)[: len(values)] = values.view(bits)
         filled.view(bits)[len(values) :] = values.view(bits)[-1]
     return filled
+
+
+def _starts_with_text(values: Any) -> bool:
+    """Left to itself, NumPy makes strings of fixed width, which lose their trailing NULs."""
+    while isinstance(values, list | tuple) and values:
+        values = values[0]
+    return isinstance(values, bytes | str)
 
 
 def _number_of(array_type: Any) -> int:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import base64
 import binascii
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice, starmap
 from typing import TYPE_CHECKING, Any
 
 from tfmodels.checks.dtypes import DTYPES, dtype_name, why_unusable
@@ -16,7 +17,7 @@ from tfmodels.model.paths import Path
 from tfmodels.model.wording import count, excerpt
 
 if TYPE_CHECKING:
-    from tfmodels.proto.tensorflow import AttrValue, OpDefAttrDef
+    from tfmodels.proto.tensorflow import AttrValue, NameAttrList, OpDefAttrDef
 
 # The member of AttrValue, and of its list, for each type that an op can declare.
 FIELD_OF_TYPE = {
@@ -112,18 +113,29 @@ def members(value: AttrValue, field: str, path: Path) -> Iterator[tuple[Any, Pat
 
 def content_faults(value: AttrValue, path: Path) -> Faults:
     """The faults of the shapes and tensors in a value, and in the attrs of its funcs."""
-    for shape, place in members(value, "shape", path):
-        if fault := shape_fault(shape, place):
-            yield fault
-    for tensor, place in members(value, "tensor", path):
-        yield from tensor_faults(tensor, place)
-    for func, place in members(value, "func", path):
-        if func.attr and depth_of(place) + 2 > MAX_DEPTH:
-            yield too_deep(place)
-            continue
-        for name, inner in func.attr.items():
-            if not name.startswith("_"):
-                yield from content_faults(inner, (place, "attr", name))
+    held = value.list or value
+    if held.shape:
+        yield from filter(None, starmap(shape_fault, members(value, "shape", path)))
+    if held.tensor:
+        for tensor, place in members(value, "tensor", path):
+            yield from tensor_faults(tensor, place)
+    if held.func:
+        for func, place in members(value, "func", path):
+            yield from _func_faults(func, place)
+
+
+def _func_faults(func: NameAttrList, path: Path) -> Faults:
+    if func.attr and depth_of(path) + 2 > MAX_DEPTH:
+        yield too_deep(path)
+    else:
+        yield from undeclared_faults(func.attr, (path, "attr"))
+
+
+def undeclared_faults(attrs: Mapping[str, AttrValue], path: Path) -> Faults:
+    """What can be said of attrs without their op. TensorFlow checks none that start with `_`."""
+    for name, value in attrs.items():
+        if not name.startswith("_"):
+            yield from content_faults(value, (path, name))
 
 
 def too_deep(path: Path) -> Fault:
@@ -137,7 +149,7 @@ def _string_text(value: bytes) -> str:
 
 def _base64_hint(value: bytes, allowed: dict[bytes, None]) -> str:
     """For JSON that spells a word where base64 belongs, and happens to be legal base64."""
-    for word, _ in zip(allowed, range(_MOST_CHOICES), strict=False):
+    for word in islice(allowed, _MOST_CHOICES):
         try:
             misread = base64.urlsafe_b64decode(word[:80] + b"==")
         except binascii.Error:

@@ -58,7 +58,7 @@ class Body(ABC):
         # None for a name that is taken twice, since nothing can be said of its readers.
         self.numbers: dict[str, int | None] = {}
         self.wirings: list[Wiring | None] = []
-        self._producers: list[list[int]] = []
+        self.producers: list[tuple[int, ...]] = []
         self._mismatches: dict[int, _Mismatch] = {}
         self._missed: set[str] = set()
 
@@ -101,10 +101,12 @@ class Body(ABC):
             for fault in self._own_faults(node, number):
                 yield _about(node, fault)
         for number, node in enumerate(self.nodes):
-            for fault in self._input_faults(node, number):
-                yield _about(node, fault)
+            self.producers.append(())
+            if node.input or self._needs_inputs(number):
+                for fault in self._input_faults(node, number):
+                    yield _about(node, fault)
         yield from self._dtype_faults()
-        yield from map(self._cycle_fault, cycles(self._producers))
+        yield from map(self._cycle_fault, cycles(self.producers))
 
     @cached_property
     def _readers(self) -> Counter[str]:
@@ -131,7 +133,6 @@ class Body(ABC):
         path = self.path_of(number)
         wiring = self.wirings[number]
         producers: list[int] = []
-        self._producers.append(producers)
         port: int | None = 0
         mismatch = None
         after_control = is_disordered = False
@@ -160,10 +161,15 @@ class Body(ABC):
                 mismatch = _Mismatch(slot, port, source, wiring.inputs.dtype(port), wiring.inputs)
             port += source.length
 
+        self.producers[number] = tuple(producers)
         if wiring and (fault := input_count_fault(node.op, wiring.inputs, port, path)):
             yield fault
         elif mismatch:
             self._mismatches[number] = mismatch
+
+    def _needs_inputs(self, number: int) -> bool:
+        wiring = self.wirings[number]
+        return bool(wiring and wiring.inputs.count)
 
     def _closes_loop(self, producer: int, consumer: NodeDef) -> bool:
         return consumer.op in _MERGES and self.nodes[producer].op in _NEXT_ITERATIONS

@@ -42,6 +42,8 @@ def call_faults(
     scope: Scope,
 ) -> Faults:
     """The faults of naming the function `name` in the attr `attr` of a node."""
+    if caller.op.name == "SymbolicGradient":
+        name = scope.gradients[name] if scope.gradients.get(name) in scope.functions else name
     type_attrs = _CALLERS.get(caller.op.name, {}).get(attr)
     callee = scope.find(name)
     if callee is None:

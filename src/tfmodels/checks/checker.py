@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from tfmodels.checks.context import Context
 from tfmodels.checks.registry import Registry
 from tfmodels.checks.rules import CHECKING_RULES
 from tfmodels.checks.walk import walk
+from tfmodels.model.collector import paused_for
 from tfmodels.model.findings import Finding
 from tfmodels.model.message import Message
 from tfmodels.model.paths import pointer
@@ -52,7 +54,9 @@ def check(
         ops: The definitions of custom ops, to be known beside TensorFlow's own.
         disable: The names of rules to switch off. An unknown name raises `ValueError`.
     """
-    return list(Checker(ops, disable).findings(message))
+    findings = Checker(ops, disable).findings(message)
+    with paused_for(sys.maxsize):
+        return list(findings)
 
 
 def _rule_names(given: Iterable[str]) -> frozenset[str]:

@@ -25,6 +25,7 @@ class Scope:
 
     Attributes:
         functions: The library at hand.
+        gradients: The function that computes the gradient of each function.
         is_complete: Whether that library has every function that can be called.
         is_imported: Whether the node goes through the importer, which is stricter than the runtime.
         is_internal: Whether the runtime's own names, with a leading underscore, are allowed.
@@ -35,6 +36,7 @@ class Scope:
 
     context: Context
     functions: dict[str, Signature] = field(default_factory=dict)
+    gradients: dict[str, str] = field(default_factory=dict)
     is_complete: bool = False
     is_imported: bool = False
     is_internal: bool = False

@@ -5,9 +5,15 @@ from collections.abc import Iterator, Sequence
 
 def cycles(edges: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     """One cycle of each strongly connected component. Node `a` leads to `edges[a]`."""
-    if all(not targets or max(targets) < node for node, targets in enumerate(edges)):
-        return  # Writers list nodes in order, so this is the usual case.
-    component = _components(edges)
+    order = finishing_order(edges)
+    done: set[int] = set()
+    for node in order:
+        if not done.issuperset(edges[node]):
+            break
+        done.add(node)
+    else:
+        return
+    component = _components(edges, order)
     seen = set()
     for node, own in enumerate(component):
         if own not in seen:
@@ -25,14 +31,14 @@ def _cycle_from(start: int, edges: Sequence[Sequence[int]], component: list[int]
     return [] if node is None else list(trail)[trail[node] :]
 
 
-def _components(edges: Sequence[Sequence[int]]) -> list[int]:
+def _components(edges: Sequence[Sequence[int]], order: list[int]) -> list[int]:
     """For each node, a number that its component shares. This is Kosaraju's algorithm."""
     reverse: list[list[int]] = [[] for _ in edges]
     for node, targets in enumerate(edges):
         for target in targets:
             reverse[target].append(node)
     component = [-1] * len(edges)
-    for root in reversed(_finishing_order(edges)):
+    for root in reversed(order):
         pending = [root]
         while pending:
             node = pending.pop()
@@ -42,11 +48,12 @@ def _components(edges: Sequence[Sequence[int]]) -> list[int]:
     return component
 
 
-def _finishing_order(edges: Sequence[Sequence[int]]) -> list[int]:
+def finishing_order(edges: Sequence[Sequence[int]]) -> list[int]:
+    """The nodes, each after those that it leads to unless a cycle forbids it."""
     order = []
     entered = bytearray(len(edges))
     # `~node` marks the moment at which all that `node` leads to is done.
-    pending = list(range(len(edges)))
+    pending = list(reversed(range(len(edges))))
     while pending:
         node = pending.pop()
         if node < 0:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from tfmodels.checks.attrs import undeclared_faults
 from tfmodels.checks.context import Context, Scope
 from tfmodels.checks.devices import device_fault
 from tfmodels.checks.dtypes import DTYPES, dtype_name, without_ref
@@ -65,8 +66,10 @@ def operation_faults(operation: Operation, path: Path, context: Context) -> Faul
         if fault := const_fault(operation.name, operation.attrs, (path, "attrs")):
             yield fault
         yield from _input_faults(operation, signature, path)
-    elif not operation.is_function:
-        yield unknown_op(operation.name, (path, "name"), context)
+    else:
+        if not operation.is_function:
+            yield unknown_op(operation.name, (path, "name"), context)
+        yield from undeclared_faults(operation.attrs, (path, "attrs"))
 
 
 def _input_faults(operation: Operation, signature: Signature, path: Path) -> Faults:

@@ -50,6 +50,9 @@ class _Function(Body):
         arg = self._inputs.by_name.get(head)
         if arg and len(rest) < 2:
             return _pick(arg, None, rest, name, path)
+        if arg:
+            problem = f"{excerpt(head)} is an argument, so it has no outputs; use its name alone"
+            return Source(fault=error("invalid-input", path, problem))
         if head and head not in self.numbers:
             fault = self.missing(head, path, self._names)
             return Source(length=None if len(rest) == 1 else 1, fault=fault)
@@ -124,6 +127,7 @@ class Library:
         self._gradients = library.gradient if library else []
         self._path = path
         self._scope = scope
+        scope.gradients.update((one.function_name, one.gradient_func) for one in self._gradients)
         self._numbers: dict[str, int] = {}
         for number, function in enumerate(self._functions):
             if function.signature and function.signature.name not in self._numbers:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from tfmodels.checks.attrs import kinds_in
 from tfmodels.checks.bodies import Body, Source, port_number
 from tfmodels.checks.context import Context, Scope
 from tfmodels.checks.faults import Faults, error, warning
+from tfmodels.checks.frames import frame_faults
 from tfmodels.checks.functions import Library
 from tfmodels.checks.nodes import INTERNAL_NAME
 from tfmodels.checks.registry import GRAPH_VERSION, TENSORFLOW
@@ -36,8 +38,13 @@ class Graph(Body):
         if self._graph.versions:
             yield from _version_faults(self._graph.versions, (self._root, "versions"))
         library = Library(self._graph.library, (self._root, "library"), self.scope)
-        yield from self.faults()
+        is_sound = True
+        for fault in self.faults():
+            is_sound = is_sound and fault.severity != "error"
+            yield fault
         if self.scope.is_imported:
+            if is_sound:
+                yield from frame_faults(self.nodes, self.producers, self.path)
             for number, node in enumerate(self.nodes):
                 if "_class" in node.attr:
                     yield from self._colocation_faults(node, number)
@@ -84,18 +91,21 @@ class Graph(Body):
             yield error("unknown-colocation", place, problem)
 
     def _output_shape_faults(self, node: NodeDef, number: int) -> Faults:
-        listed, outputs = node.attr["_output_shapes"].list, self.outputs_of(number)
-        if not listed or not listed.shape or outputs is None or outputs.count is None:
+        value, outputs = node.attr["_output_shapes"], self.outputs_of(number)
+        shapes = value.list.shape if value.list else []
+        if outputs is None or outputs.count is None:
             return
+        if not shapes and kinds_in(value) not in ([], ["list"]):
+            return  # TensorFlow passes over a value of another kind.
         path = (self.path_of(number), "attr", "_output_shapes")
-        if len(listed.shape) != outputs.count:
+        if len(shapes) != outputs.count:
             problem = (
                 f"node {excerpt(node.name)} has {count(outputs.count, 'output')}, but "
-                f"_output_shapes lists {len(listed.shape):,}; correct it or remove it"
+                f"_output_shapes lists {len(shapes):,}; correct it or remove it"
             )
-            report = error if len(listed.shape) < outputs.count else warning
+            report = error if len(shapes) < outputs.count else warning
             yield report("output-shapes", path, problem)
-        for index, shape in enumerate(listed.shape[: outputs.count]):
+        for index, shape in enumerate(shapes[: outputs.count]):
             if fault := shape_fault(shape, (path, "list", "shape", index)):
                 yield fault.about(f"node {excerpt(node.name)}")
 

@@ -1,7 +1,7 @@
 """Suggestions for misspelt names, at a cost that no input can drive up."""
 
 from collections.abc import Collection
-from itertools import takewhile
+from itertools import islice, takewhile
 from operator import eq
 
 from tfmodels.model.wording import did_you_mean
@@ -12,7 +12,8 @@ _LONGEST_SLIP = 4
 # In names looked at: a hundred suggestions in a small graph, five in one of 200,000 nodes.
 _BUDGET = 1_000_000
 _COST_OF_RANKING = 10_000
-_MOST_RANKED = 1000
+_MOST_RANKED = 200
+_WINDOWS = 8
 
 
 class Hints:
@@ -42,13 +43,23 @@ def _shortlist(word: str, known: Collection[str]) -> list[str]:
         if len(name) in lengths and (name.lower().startswith(start) or name.lower().endswith(end))
     ]
     if len(alike) > _MOST_RANKED:
-        half = len(word) // 2
-        start, end = word[:half], word[half + 1 :]
-        alike = [name for name in alike if start in name.lower() or end in name.lower()]
-
-    distances = {name: _unmatched(name.lower(), word) for name in alike[:_MOST_RANKED]}
+        alike = _with_one_slip(word, alike)
+    ranked = islice(dict.fromkeys(alike), _MOST_RANKED)
+    distances = {name: _unmatched(name.lower(), word) for name in ranked}
     close = [name for name, distance in distances.items() if distance <= max(3, len(word) // 2)]
     return sorted(close, key=distances.__getitem__)[:_SHORTLIST]
+
+
+def _with_one_slip(word: str, names: list[str]) -> list[str]:
+    """Among many that look alike, the names that differ from the word in one short stretch."""
+    step = len(word) // _WINDOWS + 1
+    stretches = [(word[:start], word[start + step + 1 :]) for start in range(0, len(word), step)]
+    return [
+        name
+        for name, folded in zip(names, map(str.lower, names), strict=True)
+        for start, end in stretches
+        if folded.startswith(start) and folded.endswith(end)
+    ]
 
 
 def _unmatched(one: str, other: str) -> int:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from tfmodels.checks.devices import device_fault
+from tfmodels.checks.attrs import undeclared_faults
+from tfmodels.checks.devices import node_device_fault
 from tfmodels.checks.faults import Faults, error
 from tfmodels.checks.operations import attr_faults, const_fault, unknown_op
 from tfmodels.checks.signatures import Signature
@@ -25,7 +26,7 @@ def node_faults(node: NodeDef, signature: Signature | None, path: Path, scope: S
     if not (INTERNAL_NAME if scope.is_internal else _NAME).fullmatch(node.name):
         yield error("invalid-node-name", *_name_problem(node.name, path))
     if node.device:
-        fault = device_fault(node.device, (path, "device"), is_imported=scope.is_imported)
+        fault = node_device_fault(node, (path, "device"), scope)
         if fault and scope.is_new("device", node.device, fault.severity):
             yield fault
     if signature:
@@ -39,10 +40,12 @@ def node_faults(node: NodeDef, signature: Signature | None, path: Path, scope: S
                 f"graph is of version {scope.producer}; use the op that replaced it"
             )
             yield error("removed-op", (path, "op"), problem)
-    elif not node.op:
+        return
+    if not node.op:
         yield error("missing-op", path, "op is empty; name an op, or a function of the library")
     elif scope.is_new("op", node.op):
         yield unknown_op(node.op, (path, "op"), scope.context)
+    yield from undeclared_faults(node.attr, (path, "attr"))
 
 
 def _name_problem(name: str, path: Path) -> tuple[Path, str]:

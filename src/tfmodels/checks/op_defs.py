@@ -92,7 +92,7 @@ def _attr_faults(attr: OpDefAttrDef, path: Path, context: Context) -> Faults:
     if default := attr.default_value:
         if fault := declared.fault(default, (path, "defaultValue")):
             yield fault.about("in the default")
-        elif declared.field == "shape":
+        else:
             yield from content_faults(default, (path, "defaultValue"))
 
 

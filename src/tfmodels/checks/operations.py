@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _WITH_CONTENT = ("shape", "tensor", "func")
 _LONGEST_COMPARED = 80
+_MOST_COMPARED = 4
 
 
 def unknown_op(name: str, path: Path, context: Context) -> Fault:
@@ -44,6 +45,9 @@ def attr_faults(
         if declared is None:
             if not name.startswith("_"):
                 undeclared.append(name)
+            elif value.placeholder is not None and scope.is_internal:
+                place: Path = (path, field, name, "placeholder")
+                yield from _placeholder_faults(value.placeholder, place, scope)
             continue
         required += declared.default is None
         place = (path, field, name)
@@ -82,7 +86,7 @@ def _missing_faults(
             return
         missing, absent = (name for name in names), len(names)
         if absent == 1 and len(names[0]) <= _LONGEST_COMPARED:
-            for typed in undeclared:
+            for typed in undeclared[:_MOST_COMPARED]:
                 if near_misses(typed, names):
                     undeclared.remove(typed)
                     problem = f"{excerpt(signature.op.name)} has no attr {excerpt(typed)}"

@@ -38,6 +38,7 @@ CHECKING_RULES = frozenset(
         "invalid-op-name",
         "kernel-constraint",
         "kernel-host-memory",
+        "loop-frame",
         "missing-attr",
         "missing-handle",
         "missing-op",

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tfmodels.checks.bodies import port_number
 from tfmodels.checks.dtypes import dtype_name, without_ref
-from tfmodels.checks.faults import Faults, choices, depth_of, error, warning
+from tfmodels.checks.faults import Fault, Faults, choices, depth_of, error, warning
 from tfmodels.checks.graphs import Graph
 from tfmodels.checks.shapes import are_compatible, shape_fault, shape_text
 from tfmodels.checks.signatures import UNKNOWN
@@ -21,12 +21,18 @@ if TYPE_CHECKING:
         MetaGraphDef,
         NodeDef,
         SavedModel,
+        SignatureDef,
         TensorInfo,
         TensorShapeProto,
     )
 
 # These name an op to run, not a tensor.
 _OP_SIGNATURES = ("__saved_model_init_op", "__saved_model_train_op")
+
+
+class _Tensor(NamedTuple):
+    dtype: int
+    shape: TensorShapeProto | None
 
 
 def saved_model_faults(model: SavedModel, path: Path, context: Context) -> Faults:
@@ -49,39 +55,70 @@ def meta_graph_faults(meta_graph: MetaGraphDef, path: Path, context: Context) ->
     # TensorFlow 2 loads a model that has objects by rebuilding all of its functions.
     yield from graph.all_faults(loads_every_function=meta_graph.object_graph_def is not None)
     for key, signature in meta_graph.signature_def.items():
-        for side, infos in (("inputs", signature.inputs), ("outputs", signature.outputs)):
-            for name, info in infos.items():
-                place = (path, "signatureDef", key, side, name)
-                for fault in _binding_faults(info, place, graph, key in _OP_SIGNATURES):
-                    yield fault.about(f"signature {excerpt(key)}")
+        place = (path, "signatureDef", key)
+        for fault in _signature_faults(signature, place, graph, key in _OP_SIGNATURES):
+            yield fault.about(f"signature {excerpt(key)}")
 
 
 def tensor_info_faults(info: TensorInfo, path: Path, context: Context) -> Faults:
-    if info.name is None and not info.coo_sparse and not info.composite_tensor:
-        problem = "no tensor is named; set name, coo_sparse or composite_tensor"
-        yield error("signature-tensor", path, problem)
+    return _info_faults(info, path, is_input=False)
 
 
-def _binding_faults(info: TensorInfo, path: Path, graph: Graph, names_op: bool) -> Faults:
-    for name, place in _tensor_names(info, path):
-        node, colon, digits = name.partition(":")
-        port = port_number(digits) if colon else 0
-        if node not in graph.numbers or port is None:
-            if graph.is_first_miss(node):
-                hint = graph.scope.context.hints.did_you_mean(node, graph.numbers)
-                yield error("signature-tensor", place, f"{excerpt(name)} is not in the graph{hint}")
-            continue
-        number = graph.numbers[node]
-        outputs = graph.outputs_of(number)
-        if names_op or number is None or outputs is None or outputs.count is None:
-            continue
-        if port >= outputs.count:
-            if colon:
-                problem = f"{excerpt(name)} does not exist: {excerpt(node)} has "
-                yield error("signature-tensor", place, problem + count(outputs.count, "output"))
-        elif info.name is not None:
-            shape = _stated_shape(graph.nodes[number], port)
-            yield from _declaration_faults(info, path, without_ref(outputs.dtype(port)), shape)
+def input_info_faults(info: TensorInfo, path: Path, context: Context) -> Faults:
+    return _info_faults(info, path, is_input=True)
+
+
+def _info_faults(whole: TensorInfo, whole_path: Path, is_input: bool) -> Faults:
+    for info, path in _with_components(whole, whole_path):
+        if info.name is None and not info.coo_sparse and not info.composite_tensor:
+            problem = "no tensor is named; set name, coo_sparse or composite_tensor"
+            yield error("signature-tensor", path, problem)
+        shape = info.tensor_shape
+        if shape and (fault := shape_fault(shape, (path, "tensorShape"))):
+            # The loader reads no input's shape, and no dims beside unknown_rank.
+            yield fault._replace(severity="warning") if is_input or shape.unknown_rank else fault
+
+
+def _with_components(info: TensorInfo, path: Path) -> Iterator[tuple[TensorInfo, Path]]:
+    yield info, path
+    if info.composite_tensor and depth_of(path) < MAX_DEPTH:
+        for index, component in enumerate(info.composite_tensor.components):
+            yield from _with_components(component, (path, "compositeTensor", "components", index))
+
+
+def _signature_faults(signature: SignatureDef, path: Path, graph: Graph, names_ops: bool) -> Faults:
+    for side, infos in (("inputs", signature.inputs), ("outputs", signature.outputs)):
+        for key, whole in infos.items():
+            for info, place in _with_components(whole, (path, side, key)):
+                for name, name_place in _tensor_names(info, place):
+                    found = _find(name, name_place, graph, names_ops)
+                    if isinstance(found, Fault):
+                        yield found
+                    elif found and info is whole and info.name:
+                        yield from _declaration_faults(info, place, found, side == "inputs")
+
+
+def _find(name: str, path: Path, graph: Graph, is_op: bool) -> _Tensor | Fault | None:
+    """The tensor of this name, why there is none, or None if nothing can be said."""
+    node, colon, digits = name.partition(":")
+    port = port_number(digits) if colon else 0
+    if port is None:
+        return error("signature-tensor", path, f"{excerpt(name)} must be of the form 'node:0'")
+    if node not in graph.numbers:
+        if not graph.is_first_miss(node):
+            return None
+        hint = graph.scope.context.hints.did_you_mean(node, graph.numbers)
+        return error("signature-tensor", path, f"{excerpt(node)} is not in the graph{hint}")
+    number = graph.numbers[node]
+    outputs = graph.outputs_of(number)
+    if is_op or number is None or outputs is None or outputs.count is None:
+        return None
+    if port < outputs.count:
+        return _Tensor(without_ref(outputs.dtype(port)), _stated_shape(graph.nodes[number], port))
+    problem = (
+        f"{excerpt(name)} does not exist: {excerpt(node)} has {count(outputs.count, 'output')}"
+    )
+    return error("signature-tensor", path, problem) if colon else None
 
 
 def _tensor_names(info: TensorInfo, path: Path) -> Iterator[tuple[str, Path]]:
@@ -90,28 +127,27 @@ def _tensor_names(info: TensorInfo, path: Path) -> Iterator[tuple[str, Path]]:
     elif sparse := info.coo_sparse:
         for field in sparse.__layout__.fields:
             yield getattr(sparse, field.name), (path, "cooSparse", field.json_name)
-    elif info.composite_tensor and depth_of(path) < MAX_DEPTH:
-        for index, component in enumerate(info.composite_tensor.components):
-            yield from _tensor_names(component, (path, "compositeTensor", "components", index))
 
 
-def _declaration_faults(
-    info: TensorInfo, path: Path, dtype: int, shape: TensorShapeProto | None
-) -> Faults:
+def _declaration_faults(info: TensorInfo, path: Path, tensor: _Tensor, is_input: bool) -> Faults:
     name = excerpt(info.name)
-    if info.dtype and dtype not in (UNKNOWN, without_ref(info.dtype)):
-        problem = f"{name} is {dtype_name(dtype)}, but is declared as {dtype_name(info.dtype)}"
+    if is_input and ":" not in str(info.name):
+        problem = f"{name} is a node, which Python cannot feed; add ':0'"
+        yield warning("signature-tensor", (path, "name"), problem)
+    if info.dtype and tensor.dtype not in (UNKNOWN, without_ref(info.dtype)):
+        problem = f"{name} is {dtype_name(tensor.dtype)}, but is declared {dtype_name(info.dtype)}"
         yield warning("signature-dtype", (path, "dtype"), problem)
     declared = info.tensor_shape
-    if shape and not are_compatible(declared, shape):
-        if declared is None:
-            problem = (
-                f"{name} has the shape {shape_text(shape)}, but no tensor_shape means a scalar"
-            )
-            yield error("signature-shape", path, f"{problem}; give the shape, or unknown_rank")
-        elif not shape_fault(declared, None):
-            problem = f"{name} has the shape {shape_text(shape)}, but is declared as "
-            yield error("signature-shape", (path, "tensorShape"), problem + shape_text(declared))
+    if tensor.shape is None or are_compatible(declared, tensor.shape):
+        return
+    report = warning if is_input else error
+    problem = f"{name} has the shape {shape_text(tensor.shape)}, but "
+    if declared is None:
+        problem += "an absent tensor_shape means a scalar; give the shape, or unknown_rank"
+        yield report("signature-shape", path, problem)
+    elif not shape_fault(declared, None):
+        problem += f"is declared {shape_text(declared)}"
+        yield report("signature-shape", (path, "tensorShape"), problem)
 
 
 def _stated_shape(node: NodeDef, port: int) -> TensorShapeProto | None:

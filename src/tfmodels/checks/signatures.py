@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import AttrValue, OpDef, OpDefArgDef
 
 UNKNOWN = 0  # As a dtype.
+_LISTED_PORTS = 8
 _REMEMBERED_WIRINGS = 256
 _WIDE = 128  # More args and attrs than any of TensorFlow's ops has.
 
@@ -34,7 +36,7 @@ class Arg(NamedTuple):
 
 
 class Ports:
-    """The tensors on one side of a node. An attr can claim billions, so none is listed."""
+    """The tensors on one side of a node. An attr can claim billions, so few are listed."""
 
     def __init__(self, args: list[Arg]) -> None:
         self.args = args
@@ -42,11 +44,15 @@ class Ports:
         lengths = [arg.length for arg in args if arg.length is not None]
         self._starts = list(accumulate(lengths, initial=0))
         self.count = self._starts[-1] if len(lengths) == len(args) else None
+        self._first_dtypes = [*map(self._look_up, range(min(self.count or 0, _LISTED_PORTS)))]
 
     def arg_at(self, port: int) -> Arg:
         return self.args[bisect_right(self._starts, port) - 1]
 
     def dtype(self, port: int) -> int:
+        return self._first_dtypes[port] if port < len(self._first_dtypes) else self._look_up(port)
+
+    def _look_up(self, port: int) -> int:
         if self.count is None or port >= self.count:
             return UNKNOWN
         position = bisect_right(self._starts, port) - 1
@@ -90,14 +96,21 @@ class Signature:
                 if name in self._wiring_attrs
             ],
         )
-        if key not in self._wirings:
+        wiring = self._wirings.get(key)
+        if wiring is None:
             if len(self._wirings) == _REMEMBERED_WIRINGS:
                 # A huge function called in ever new ways would take quadratic time.
-                if len(self.attrs) + len(self.op.input_arg) + len(self.op.output_arg) > _WIDE:
+                if self._is_wide:
                     return self.generic
                 self._wirings.clear()
-            self._wirings[key] = self._wire(self._sound_values(attrs, inferred))
-        return self._wirings[key]
+            wiring = self._wirings[key] = self._wire(self._sound_values(attrs, inferred))
+        return wiring
+
+    @cached_property
+    def _is_wide(self) -> bool:
+        defaults = [attr.default.list for attr in self.attrs.values() if attr.default]
+        listed = sum(len(items.type) + len(items.s) for items in defaults if items)
+        return len(self.attrs) + len(self.op.input_arg) + len(self.op.output_arg) + listed > _WIDE
 
     def _sound_values(self, attrs: Mapping[str, AttrValue], inferred: bool) -> dict[str, AttrValue]:
         values = {}

@@ -6,7 +6,7 @@ import math
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from tfmodels.checks.dtypes import DTYPES, VALUE_FIELDS, Dtype, why_unusable
+from tfmodels.checks.dtypes import DTYPES, VALUE_FIELDS, Dtype, dtype_name, why_unusable
 from tfmodels.checks.faults import Faults, error, warning
 from tfmodels.checks.shapes import shape_text, sizes_fault
 from tfmodels.model.paths import Path
@@ -26,7 +26,7 @@ def tensor_faults(tensor: TensorProto, path: Path, context: Context | None = Non
     while pending:
         tensor, path = pending.pop()
         yield from _own_faults(tensor, path)
-        if tensor.variant_val and tensor.dtype == tensor.dtype.DT_VARIANT:
+        if tensor.variant_val and dtype_name(tensor.dtype) == "DT_VARIANT":
             pending += [
                 (inner, (path, "variantVal", position, "tensors", index))
                 for position, variant in enumerate(tensor.variant_val)

@@ -43,6 +43,7 @@ _WHOLE: dict[str, Rules] = {
     "tensorflow.KernelDef": kernels.kernel_faults,
     "tensorflow.NodeDef": graphs.lone_node_faults,
     "tensorflow.OpDef": op_defs.op_faults,
+    "tensorflow.TensorInfo": saved_models.tensor_info_faults,
     "tensorflow.TensorProto": tensors.tensor_faults,
     "tensorflow.TensorShapeProto": shapes.shape_faults,
     "tensorflow.eager.RegisterFunctionOp": eager.registration_faults,
@@ -54,7 +55,6 @@ _OUTER: dict[str, Rules] = {
     "tensorflow.DeviceAttributes": devices.attributes_faults,
     "tensorflow.MetaGraphDef": saved_models.meta_graph_faults,
     "tensorflow.SavedModel": saved_models.saved_model_faults,
-    "tensorflow.TensorInfo": saved_models.tensor_info_faults,
     "tensorflow.eager.EnqueueRequest": eager.request_faults,
     "tensorflow.eager.Operation": eager.operation_faults,
     "tensorflow.eager.QueueItem": eager.item_faults,
@@ -73,6 +73,7 @@ _BY_FIELD: dict[str, Rules | None] = {
     "tensorflow.RunMetadata.FunctionGraphs.partition_graphs": graphs.runtime_graph_faults,
     "tensorflow.RunMetadata.FunctionGraphs.post_optimization_graph": graphs.runtime_graph_faults,
     "tensorflow.RunMetadata.FunctionGraphs.pre_optimization_graph": graphs.runtime_graph_faults,
+    "tensorflow.SignatureDef.inputs": saved_models.input_info_faults,
     # The rules of the owner cover these.
     "tensorflow.MetaGraphDef.graph_def": None,
     "tensorflow.eager.Operation.attrs": None,

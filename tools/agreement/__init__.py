@@ -1,0 +1,1 @@
+"""Compare the checks with real TensorFlow on randomly damaged graphs, tensors and models."""
