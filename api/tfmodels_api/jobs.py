@@ -10,8 +10,10 @@ from tfmodels.conversion import Conversion
 from tfmodels.inputs import Input
 from tfmodels.model.findings import DecodeError, EncodeError, Finding, Report
 from tfmodels.model.limits import Limits
+from tfmodels.model.lookup import model_for
 from tfmodels.reports import report_on
 from tfmodels.schemas import schema_for
+from tfmodels_api.census import plainly_exceeds
 
 SETTING_BY_RULE = {"too-large": "max_body_bytes", "too-many-messages": "max_messages"}
 
@@ -43,6 +45,14 @@ class BodyJob:
             limits=limits,
         )
 
+    def refusal(self, body: bytes, limits: Limits) -> Refused | None:
+        if not plainly_exceeds(limits.messages, body, model_for(self.type).__layout__, self.format):
+            return None
+        message = f"the input holds more than the limit of {limits.messages:,} messages"
+        return Refused(
+            [Finding(severity="error", rule="too-many-messages", path="", message=message)]
+        )
+
 
 @dataclass(slots=True)
 class Validate(BodyJob):
@@ -50,6 +60,8 @@ class Validate(BodyJob):
     disable: list[str]
 
     def run(self, body: bytes, limits: Limits) -> Output | Refused:
+        if refused := self.refusal(body, limits):
+            return refused
         source = self.source(body, limits, with_places=self.checks)
         report = report_on(source, checks=self.checks, disable=self.disable)
         if any(finding.rule in SETTING_BY_RULE for finding in report.findings):
@@ -75,6 +87,8 @@ class Convert(BodyJob):
     indent: int | None
 
     def run(self, body: bytes, limits: Limits) -> Output | Refused:
+        if refused := self.refusal(body, limits):
+            return refused
         source = self.source(body, limits)
         conversion = Conversion(source, self.to, strict=self.strict, indent=self.indent)
         content = io.BytesIO()

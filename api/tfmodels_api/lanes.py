@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import anyio
 
+from tfmodels_api.jobs import Refused
 from tfmodels_api.problems import busy
 from tfmodels_api.worker import Order, Outcome
 
@@ -64,10 +65,12 @@ class Worker:
             return outcome
 
         self.is_idle = False
-        return await self._in_thread(exchange)
+        outcome = await self._in_thread(exchange)
+        self.is_idle = isinstance(outcome, Refused)
+        return outcome
 
     async def collect(self, size: int) -> bytes:
-        content = await self._in_thread(lambda: self._outcomes.read(size)) if size else b""
+        content = await self._in_thread(lambda: self._outcomes.read(size))
         if len(content) < size:
             raise WorkerDied
         self.is_idle = True
@@ -100,7 +103,7 @@ class Lane:
         self._max_waiting = max_waiting
         self._turn = anyio.Semaphore(1)
         self._worker: Worker | None = None
-        self.requests = 0
+        self._requests = 0
 
     def start(self) -> Worker:
         self._worker = self._worker or Worker(self._memory_bytes)
@@ -114,9 +117,9 @@ class Lane:
     @contextlib.asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
         """A worker that is left in the middle of a job, for whatever reason, is replaced."""
-        if self.requests > self._max_waiting:
+        if self._requests > self._max_waiting:
             raise busy("too many requests are waiting")
-        self.requests += 1
+        self._requests += 1
         try:
             async with self._turn:
                 if self._worker and not self._worker.is_alive:
@@ -129,4 +132,4 @@ class Lane:
                         await self.stop()
                         self.start()
         finally:
-            self.requests -= 1
+            self._requests -= 1

@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import dataclasses
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Coroutine
+from typing import Any
 
-import anyio
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
@@ -20,7 +21,7 @@ from tfmodels_api.settings import MIB, Settings
 from tfmodels_api.transfer import LargeResponse, receive_body
 from tfmodels_api.worker import Bug, Order
 
-_TRIVIAL_BYTES = 2048
+_TRIVIAL_BYTES, _TRIVIAL_MESSAGES = 2048, 200
 # A small body that needs more than this starts again among the large ones.
 _SMALL_MEMORY, _SMALL_SECONDS = 256 * MIB, 3
 
@@ -36,7 +37,7 @@ class Service:
         )
         self._trivial_limits = dataclasses.replace(
             self._limits,
-            messages=min(settings.max_messages, 200),
+            messages=min(settings.max_messages, _TRIVIAL_MESSAGES),
             record_bytes=min(settings.max_body_bytes, _TRIVIAL_BYTES),
             findings=1,
         )
@@ -49,8 +50,8 @@ class Service:
         """Optional: without it, workers start on first use and end with the server process."""
         self._small.start()
         self._large.start()
-        _load_library()
         try:
+            _load_library()
             yield
         finally:
             await self._small.stop()
@@ -58,14 +59,17 @@ class Service:
 
     async def answer(self, request: Request, job: Job, media_type: str) -> Response:
         """Raises `Problem` and `ClientDisconnect`."""
-        seconds = self._settings.timeout_seconds
-        share = Share(self._buffer)
+        body, share = bytearray(), Share(self._buffer)
         try:
-            output = await self._output(request, job, share)
+            output = await self._output(request, job, body, share)
         except BaseException:
+            # The traceback would keep the body until the garbage collector comes round.
+            with contextlib.suppress(BufferError):
+                body.clear()
             share.release()
             raise
         if len(output.content) > SMALL_BYTES:
+            seconds = self._settings.timeout_seconds
             response: Response = LargeResponse(output.content, media_type, share, seconds)
         else:
             share.release()
@@ -74,52 +78,42 @@ class Service:
             response.headers["Tfmodels-Warnings"] = str(output.losses)
         return response
 
-    async def _output(self, request: Request, job: Job, share: Share) -> Output:
+    async def _output(self, request: Request, job: Job, body: bytearray, share: Share) -> Output:
         seconds = self._settings.timeout_seconds
-        body = bytearray()
         try:
-            async with asyncio.timeout(seconds) as upload:
+            async with asyncio.timeout(seconds) as limit:
                 await receive_body(request, body, share, self._settings.max_body_bytes)
         except TimeoutError:
             raise Problem(408, f"the body did not arrive within {seconds:g} seconds") from None
         finally:
             request.state.tfmodels_size = len(body)
-        if len(body) <= _TRIVIAL_BYTES and isinstance(job, Validate):
-            output = job.run_if_clean(bytes(body), self._trivial_limits)
-            if output:
-                return output
-
+        if (
+            len(body) <= _TRIVIAL_BYTES
+            and isinstance(job, Validate)
+            and (output := job.run_if_clean(bytes(body), self._trivial_limits))
+        ):
+            return output
         order = Order(job, self._limits, len(body), seconds)
-        work = asyncio.create_task(self._work(order, body, share, upload.when()))
-        leaving = asyncio.create_task(_until_disconnect(request))
-        try:
-            await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            leaving.cancel()
-            work.cancel()
-        if not work.done():
-            await asyncio.wait([work])
-            raise ClientDisconnect
-        return work.result()
+        return await _unless_client_leaves(request, self._work(order, body, share, limit.when()))
 
     async def _work(
         self, order: Order, body: bytearray, share: Share, deadline: float | None
     ) -> Output:
-        is_small = len(body) <= SMALL_BYTES and not compression_of(bytes(body))
-        has_waited = False
+        waited = order.seconds  # Until a worker is had.
         try:
             async with asyncio.timeout_at(deadline):
-                if is_small:
-                    has_waited = self._small.requests > 0
+                if len(body) <= SMALL_BYTES and not compression_of(bytes(body)):
                     with contextlib.suppress(TimeoutError, WorkerDied):
                         async with self._small.worker() as worker, asyncio.timeout(_SMALL_SECONDS):
+                            waited = 0
                             return await self._run(worker, order, body, share)
-                has_waited |= self._large.requests > 0
+                waited, queued = order.seconds, time.monotonic()
                 async with self._large.worker() as worker:
+                    waited = time.monotonic() - queued
                     return await self._run(worker, order, body, share)
         except TimeoutError:
-            if has_waited:
-                raise busy("the time limit passed, in part while waiting") from None
+            if waited > order.seconds / 2:
+                raise busy("the time limit passed, mostly in waiting") from None
             detail = f"the request takes longer than the limit of {order.seconds:g} seconds"
             raise over_limit("timeout_seconds", detail) from None
         except WorkerDied:
@@ -132,7 +126,6 @@ class Service:
         if isinstance(outcome, Bug):
             raise RuntimeError(f"in a worker process:\n{outcome.trace}")
         if isinstance(outcome, Refused):
-            await worker.collect(0)
             raise _refusal(outcome)
         if outcome.size > (limit := self._buffer.for_answers):
             detail = f"the answer is larger than the limit of {limit:,} bytes"
@@ -150,9 +143,21 @@ def _refusal(refused: Refused) -> Problem:
     return bad_content(refused.findings)
 
 
-async def _until_disconnect(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        await anyio.lowlevel.checkpoint()
+async def _unless_client_leaves(request: Request, job: Coroutine[Any, Any, Output]) -> Output:
+    async def until_disconnect() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            await asyncio.sleep(0)
+
+    work, leaving = asyncio.create_task(job), asyncio.create_task(until_disconnect())
+    try:
+        await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        leaving.cancel()
+        work.cancel()
+    if not work.done():
+        await asyncio.wait([work])
+        raise ClientDisconnect
+    return work.result()
 
 
 def _load_library() -> None:
