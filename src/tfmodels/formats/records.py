@@ -1,5 +1,6 @@
 """Record files as streams: TFRecord, plain or compressed, and JSON Lines."""
 
+import io
 import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -74,24 +75,36 @@ def compression_of(head: bytes) -> Compression | None:
 
 
 def unpacked(read: Read, compression: Compression) -> Read:
-    """Unpacks no more than is asked for, so that records before any damage are still given."""
-    inflater = zlib.decompressobj(_WINDOW_BITS[compression])
+    """Raises `zlib.error`, but only after all that comes before the damage has been given."""
+    pieces = filter(None, _unpacked_pieces(read, compression))
+    piece = io.BytesIO()
 
     def read_unpacked(size: int) -> bytes:
-        nonlocal inflater
-        while True:
-            packed = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-            packed = packed or read(_PACKED_CHUNK)
-            if inflater.eof:
-                if not packed:
-                    return b""
-                inflater = zlib.decompressobj(_WINDOW_BITS[compression])  # Files joined by `cat`.
-            if data := inflater.decompress(packed, size):
-                return data
-            if not packed and not inflater.eof:
-                raise zlib.error("it is cut short")
+        nonlocal piece
+        if data := piece.read(size):
+            return data
+        piece = io.BytesIO(next(pieces, b""))
+        return piece.read(size)
 
     return read_unpacked
+
+
+def _unpacked_pieces(read: Read, compression: Compression) -> Iterator[bytes]:
+    """Deflate grows data about a thousandfold at most, which bounds each piece."""
+    inflater = zlib.decompressobj(_WINDOW_BITS[compression])
+    while packed := inflater.unused_data or read(_PACKED_CHUNK):
+        if inflater.eof:
+            inflater = zlib.decompressobj(_WINDOW_BITS[compression])  # Files joined by `cat`.
+        before = inflater.copy()
+        try:
+            yield inflater.decompress(packed)
+        except zlib.error:
+            # zlib withholds the output of a call that fails, so go up to the damage in small steps.
+            for position in range(len(packed)):
+                yield before.decompress(packed[position : position + 1])
+            raise
+    if not inflater.eof:
+        raise zlib.error("it is cut short")
 
 
 def read_tfrecord(read: Read, most_bytes: int) -> Iterator[Record]:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from tfmodels.formats.records import Compression, compression_of, starts_with_record
 
 HEAD_SIZE = 1 << 16
-_has_control_bytes = re.compile(rb"[\x00-\x08\x0e-\x1f]").search
+_has_control_bytes = re.compile(rb"[\x00-\x08\x0e-\x1f\x7f]").search
 _OPENING = rb"(?:\xef\xbb\xbf)?\s*+"
 # Comments are not JSON, but the JSON reader is the one to say so.
 _COMMENTS = rb"(?:(?:(?://|#)[^\n]*+|/\*.*?\*/)\s*+)*+"

@@ -31,7 +31,7 @@ class Kind:
 
     def is_marked(self, top_level_names: set[str]) -> bool:
         folded = {name.replace("_", "").lower() for name in top_level_names}
-        return not folded.isdisjoint(self.marks.replace("_", "").split())
+        return not folded.isdisjoint(self.marks.replace("_", "").lower().split())
 
 
 _EVENT = Kind("tensorflow.Event", "wall_time step file_version", evidence.is_event, "tfevents")
@@ -96,9 +96,9 @@ FILE_KINDS = (
     Kind("tensorflow.ApiDefs", "op"),
     Kind("tensorflow.DeviceLocality", "bus_id numa_node links"),
     Kind("tensorflow.NodeDef", "op"),
-    Kind("org.nd4j.ir.ArgDescriptor", "arg_type arg_index"),
+    Kind("org.nd4j.ir.ArgDescriptor", "argType argIndex"),
     Kind("org.nd4j.ir.MappingDefinitionSet", "mappings"),
-    Kind("org.nd4j.ir.OpDescriptorList", "op_list"),
+    Kind("org.nd4j.ir.OpDescriptorList", "opList"),
 )
 RECORD_KINDS = (
     *_EXAMPLES,
