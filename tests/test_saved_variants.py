@@ -34,6 +34,8 @@ REFUSED = {
     "JSON, line comment": ("// exported\n" + JSON, "comment"),
     "JSON, block comment": (JSON.replace("[", "[ /* all */", 1), "comment"),
     "text, C comment": ("// exported\n" + GRAPH, "comment"),
+    "JSON, in Markdown": (f"```json\n{JSON}```\n", "Markdown"),
+    "text, in Markdown": (f"```\n{GRAPH}```\n", "Markdown"),
     "JSON, trailing comma": (JSON.replace("\n}", ",\n}"), "comma"),
     "JSON, as Python prints it": (str(GRAPH_DOCUMENT), "double quotes"),
     "JSON, curly quotes": (JSON.replace('"a"', "\u201ca\u201d"), "straight"),

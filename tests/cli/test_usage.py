@@ -1,13 +1,14 @@
 """The small commands, help, and bad usage."""
 
 import shlex
+import socket
 import subprocess
 import sys
 from importlib.metadata import version
 
 import pytest
 
-from tests.cli.running import tfmodels
+from tests.cli.running import start, tfmodels
 from tests.samples import GRAPH_BYTES
 from tfmodels import schema_for, type_names
 from tfmodels.cli.options import Format
@@ -82,6 +83,22 @@ def test_serve_hands_its_options_to_the_service(monkeypatch):
     monkeypatch.setattr("tfmodels_api.serve", lambda *arguments: calls.append(arguments))
     assert tfmodels("serve", "--port", "8123", "--workers", "3").status == 0
     assert calls == [("127.0.0.1", 8123, 3)]
+
+
+def test_serve_names_a_bad_setting(monkeypatch):
+    monkeypatch.setenv("TFMODELS_TIMEOUT_SECONDS", "soon")
+    result = tfmodels("serve")
+    assert result.status == 2
+    assert result.err.startswith("TFMODELS_TIMEOUT_SECONDS: error: ")
+
+
+def test_serve_on_a_port_that_is_taken():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        process = start("serve", "--port", taken.getsockname()[1])
+        complaint = process.communicate()[1].decode()
+    assert process.returncode == 2
+    assert "in use" in complaint
+    assert "Traceback" not in complaint
 
 
 def test_a_command_loads_only_what_it_needs(write):

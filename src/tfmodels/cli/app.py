@@ -2,7 +2,6 @@
 
 import contextlib
 import enum
-import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,12 +9,12 @@ import typer
 
 from tfmodels.cli import options, status
 from tfmodels.cli.options import Format, name_of
-from tfmodels.cli.terminal import Line, OutputFailed, complain, emit, is_styled, say, show
+from tfmodels.cli.terminal import Line, OutputFailed, complain, emit, say, show
 
 app = typer.Typer(
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    rich_markup_mode="rich" if is_styled(sys.stdout) else None,
+    rich_markup_mode=None,
 )
 
 
@@ -76,8 +75,7 @@ def tfmodels(
     Exit status: 0 fine, 1 bad content, 2 bad usage or an unreadable file.
     """
     if context.invoked_subcommand is None:
-        with contextlib.redirect_stdout(sys.stderr):
-            typer.echo(context.get_help())
+        typer.echo(context.get_help(), err=True)
         raise typer.Exit(status.BAD_USAGE)
 
 
@@ -85,9 +83,7 @@ def tfmodels(
 def validate(
     files: Annotated[
         list[str],
-        typer.Argument(
-            metavar="FILE...", help="Files, SavedModel folders, or - for standard input."
-        ),
+        typer.Argument(metavar="FILE", help="Files, SavedModel folders, or - for standard input."),
     ],
     type: options.Type = None,
     format: options.From = None,
@@ -233,7 +229,7 @@ def types(
     pattern: Annotated[
         str,
         typer.Argument(
-            metavar="[PATTERN]",
+            metavar="PATTERN",
             show_default=False,
             help="Part of a name, or a name with * and ?. Letter case does not count.",
         ),
@@ -258,7 +254,7 @@ def serve(
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The number of processes.")
     ] = None,
-) -> None:
+) -> int:
     """Start the REST service. Its API docs are at /docs.
 
     \b
@@ -266,6 +262,6 @@ def serve(
       tfmodels serve
       tfmodels serve --host 0.0.0.0 --port 8080 --workers 4
     """
-    import tfmodels_api
+    from tfmodels.cli.serve import run_service
 
-    tfmodels_api.serve(host, port, workers)
+    return run_service(host, port, workers)

@@ -43,7 +43,7 @@ class ProgressBar:
 
     def _draw(self) -> None:
         from rich.console import Console
-        from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
         started = time.monotonic()
         if self._is_done.wait(_PATIENCE_SECONDS):
@@ -51,8 +51,8 @@ class ProgressBar:
         bar = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
-            DownloadColumn(),
-            TextColumn("{task.fields[seconds]:.0f} s"),
+            TaskProgressColumn(),
+            TextColumn("{task.fields[megabytes]:,.1f} MB read, {task.fields[seconds]:.0f} s"),
             console=Console(stderr=True),
             auto_refresh=False,
             transient=True,
@@ -66,5 +66,10 @@ class ProgressBar:
                 total = self._size if position < (self._size or 0) else None
                 for task in bar.task_ids:
                     bar.remove_task(task)
-                seconds = time.monotonic() - started
-                bar.add_task(self._label, total=total, completed=position, seconds=seconds)
+                bar.add_task(
+                    self._label,
+                    total=total,
+                    completed=position,
+                    megabytes=position / 1e6,
+                    seconds=time.monotonic() - started,
+                )

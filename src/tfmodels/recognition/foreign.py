@@ -29,6 +29,7 @@ _SIGNATURES = (
     (rb"\x80[\x02\x03][a-z}\](]|\x80[\x04\x05]\x95", f"this is a Python pickle, {_NO_PROTOBUF}"),
     (rb'.{4}\0{4}\{"', f"this is a safetensors file, {_NO_PROTOBUF}"),
     (rb"\x89PNG|\xff\xd8\xff", f"this is a PNG or JPEG image, {_NO_PROTOBUF}"),
+    (_OPENING + rb"```", "this is a Markdown code block; remove the lines with ``` around it"),
     (rb"\x93NUMPY", f"this is a NumPy array, {_NO_PROTOBUF}"),
     (
         rb"\xff\xfe|\xfe\xff|(?:[\t\n\r -~]\x00){8}|(?:\x00[\t\n\r -~]){8}",
