@@ -84,6 +84,11 @@ def test_every_bit_survives(number, sizes, random):
     assert from_numpy(to_numpy(original), original.dtype) == original
 
 
+@pytest.mark.parametrize("name", [dtype.name[3:] for dtype in DTYPES.values() if dtype.array_type])
+def test_an_array_is_quantized_only_on_request(name):
+    assert from_numpy(to_numpy(tensor(name, [2]))).dtype.name == f"DT_{name.removeprefix('Q')}"
+
+
 @pytest.mark.parametrize(
     ("array", "dtype", "expected"),
     [

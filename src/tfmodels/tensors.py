@@ -16,14 +16,10 @@ from tfmodels.proto.tensorflow import DataType, TensorProto, TensorShapeProto, T
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# Reversed, so that int8 means DT_INT8 and not the DT_QINT8 that comes later.
-_BY_ARRAY_TYPE = {dtype.array_type: number for number, dtype in reversed(DTYPES.items())}
+_QUANTIZED = [number for number, dtype in DTYPES.items() if dtype.name.startswith("DT_Q")]
+_BY_ARRAY_TYPE = {DTYPES[number].array_type: number for number in DTYPES.keys() - _QUANTIZED}
 # TensorFlow marks a quantized array by a record type with one field of such a name.
-_BY_RECORD_FIELD = {
-    (dtype.name[3:].lower(),): number
-    for number, dtype in DTYPES.items()
-    if dtype.name.startswith("DT_Q")
-}
+_BY_RECORD_FIELD = {(DTYPES[number].name[3:].lower(),): number for number in _QUANTIZED}
 _TEXT_KINDS = "OSUT"
 _ML_DTYPES = ("bfloat", "float4_", "float8_", "int2", "int4", "uint2", "uint4")
 

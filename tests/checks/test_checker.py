@@ -119,7 +119,7 @@ def test_suggestions_stop_when_their_budget_is_spent(monkeypatch):
     searched = []
     monkeypatch.setattr(hints, "_shortlist", lambda _, known: searched.append(len(known)) or [])
     assert len(check(no_ops(20_000, lambda index: f"m{index}"))) == 20_000
-    assert 0 < sum(searched) <= 1_000_000
+    assert 0 < sum(searched) <= 400_000
 
 
 def test_findings_are_made_only_when_asked_for():

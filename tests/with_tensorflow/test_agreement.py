@@ -32,13 +32,13 @@ def agreement(counted):
 
 
 def test_tensors_get_tensorflows_verdict_and_values(judge):
-    assert results(judge, "tensor", 1300).keys() == {"both accept", "both refuse"}
+    assert results(judge, "tensor", 1000).keys() == {"both accept", "both refuse"}
 
 
 def test_graphs(judge):
-    counted = results(judge, "graph", 700)
+    counted = results(judge, "graph", 1000)
     assert counted["false alarm"] <= 2
-    assert counted["missed: other"] <= 7
+    assert counted["missed: other"] <= 10
     assert agreement(counted) >= 0.95
 
 

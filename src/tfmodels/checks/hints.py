@@ -9,9 +9,9 @@ from tfmodels.model.wording import did_you_mean
 _LONGEST_NAME = 256
 _SHORTLIST = 12
 _LONGEST_SLIP = 4
-# In names looked at: a hundred suggestions in a small graph, five in one of 200,000 nodes.
-_BUDGET = 1_000_000
-_COST_OF_RANKING = 10_000
+# In names looked at: a hundred suggestions in a small graph, two in one of 200,000 nodes.
+_BUDGET = 300_000
+_COST_OF_RANKING = 3000
 _MOST_RANKED = 200
 _WINDOWS = 8
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 UNKNOWN = 0  # As a dtype.
 _LISTED_PORTS = 8
 _REMEMBERED_WIRINGS = 256
+_WIRINGS_IF_WIDE = 8
 _WIDE = 128  # More args and attrs than any of TensorFlow's ops has.
 
 
@@ -98,10 +99,10 @@ class Signature:
         )
         wiring = self._wirings.get(key)
         if wiring is None:
+            # A huge function called in ever new ways would take quadratic time.
+            if len(self._wirings) >= _WIRINGS_IF_WIDE and self._is_wide:
+                return self.generic
             if len(self._wirings) == _REMEMBERED_WIRINGS:
-                # A huge function called in ever new ways would take quadratic time.
-                if self._is_wide:
-                    return self.generic
                 self._wirings.clear()
             wiring = self._wirings[key] = self._wire(self._sound_values(attrs, inferred))
         return wiring
