@@ -63,7 +63,8 @@ def test_a_syntax_error_stands_alone(text, line, column, words):
 
 
 def test_a_finding_of_the_checks_gets_the_place_of_its_field():
-    text = 'node { name: "a" op: "NoOp" }\nnode {\n  name: "b" op: "NoOp"\n  input: "^a"\n  input: "^aa"\n}'
+    text = 'node { name: "a" op: "NoOp" }\nnode {\n  name: "b" op: "NoOp"\n'
+    text += '  input: "^a"\n  input: "^aa"\n}'
     assert [place[1:] for place in places(text, "GraphDef")] == [("/node/1/input/1", 5, 3)]
 
 

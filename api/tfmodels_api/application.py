@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from tfmodels_api.openapi import STATIC, complete
 from tfmodels_api.problems import bug_handler, http_error_handler
@@ -34,6 +35,7 @@ class _App(FastAPI):
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     """The whole service. Without `settings`, they come from the environment."""
+    router = create_router(settings)
     app = _App(
         title="tfmodels",
         version=version("tfmodels"),
@@ -43,7 +45,13 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redirect_slashes=False,
         exception_handlers={HTTPException: http_error_handler, Exception: bug_handler},
     )
-    app.include_router(create_router(settings))
+    app.include_router(router)
+    # These need nothing injected, and as plain routes in front they are spared FastAPI's work.
+    app.routes[:0] = [
+        Route(route.path, route.endpoint, methods=["POST"])
+        for route in router.routes
+        if isinstance(route, Route) and route.methods == {"POST"}
+    ]
 
     @app.get("/healthz", operation_id="getHealth", tags=["service"])
     async def health() -> Health:

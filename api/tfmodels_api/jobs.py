@@ -1,5 +1,6 @@
 """The calls to the library. A job is pickled to a worker process, so FastAPI stays out of here."""
 
+import functools
 import io
 import json
 from dataclasses import dataclass
@@ -8,9 +9,9 @@ from typing import Literal, TypeAlias
 from tfmodels.checks import Checker
 from tfmodels.conversion import Conversion
 from tfmodels.inputs import Input
+from tfmodels.model import Message
 from tfmodels.model.findings import DecodeError, EncodeError, Finding, Report
 from tfmodels.model.limits import Limits
-from tfmodels.model.lookup import model_for
 from tfmodels.reports import report_on
 from tfmodels.schemas import schema_for
 from tfmodels_api.census import plainly_exceeds
@@ -31,14 +32,14 @@ class Refused:
 
 @dataclass(slots=True)
 class BodyJob:
-    type: str
+    model: type[Message]
     format: str | None
     ignore_unknown: bool
 
     def source(self, body: bytes, limits: Limits, *, with_places: bool = False) -> Input:
         return Input(
             body,
-            self.type,
+            self.model,
             format=self.format,
             ignore_unknown=self.ignore_unknown,
             with_places=with_places,
@@ -46,7 +47,7 @@ class BodyJob:
         )
 
     def refusal(self, body: bytes, limits: Limits) -> Refused | None:
-        if not plainly_exceeds(limits.messages, body, model_for(self.type).__layout__, self.format):
+        if not plainly_exceeds(limits.messages, body, self.model.__layout__, self.format):
             return None
         message = f"the input holds more than the limit of {limits.messages:,} messages"
         return Refused(
@@ -57,7 +58,7 @@ class BodyJob:
 @dataclass(slots=True)
 class Validate(BodyJob):
     checks: bool
-    disable: list[str]
+    disable: tuple[str, ...]
 
     def run(self, body: bytes, limits: Limits) -> Output | Refused:
         if refused := self.refusal(body, limits):
@@ -74,10 +75,13 @@ class Validate(BodyJob):
         for reading in source:
             if reading.log.faults or (self.checks and any(Checker().findings(reading.message))):
                 return None
-        report = Report(
-            valid=True, type=source.type_name, format=source.format, truncated=False, findings=[]
-        )
-        return Output(report.model_dump_json().encode())
+        return Output(_clean_report(source.type_name, source.format))
+
+
+@functools.cache
+def _clean_report(type: str | None, format: str | None) -> bytes:
+    report = Report(valid=True, type=type, format=format, truncated=False, findings=[])
+    return report.model_dump_json().encode()
 
 
 @dataclass(slots=True)
@@ -101,11 +105,11 @@ class Convert(BodyJob):
 
 @dataclass(slots=True)
 class Describe:
-    type: str
+    model: type[Message]
     mode: Literal["validation", "serialization"]
 
     def run(self, body: bytes, limits: Limits) -> Output:
-        return Output(json.dumps(schema_for(self.type, self.mode)).encode())
+        return Output(json.dumps(schema_for(self.model, self.mode)).encode())
 
 
 Job: TypeAlias = Validate | Convert | Describe

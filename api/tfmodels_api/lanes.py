@@ -32,6 +32,7 @@ class Worker:
     """Its pipes are served by threads, which ties it to no event loop."""
 
     def __init__(self, memory_bytes: int) -> None:
+        path = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
             [
                 sys.executable,
@@ -41,18 +42,25 @@ class Worker:
             ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            # Rust deadlocks if it runs out of memory while it prints a backtrace.
+            env=os.environ | {"PYTHONPATH": path, "RUST_BACKTRACE": "0"},
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout
         self._orders, self._outcomes = self._process.stdin, self._process.stdout
         # Not the shared pool, which the app that mounts us may have filled.
         self._thread = anyio.CapacityLimiter(1)
-        self.is_idle = True
+        self._has_started = False
+        self.is_idle = False
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
+
+    async def started(self) -> None:
+        if not self._has_started and not await self._in_thread(lambda: self._outcomes.read(1)):
+            raise RuntimeError("a worker process could not start")
+        self._has_started = self.is_idle = True
 
     async def run(self, order: Order, body: bytearray) -> Outcome:
         """The caller goes on to `collect` what is `Ready`."""
@@ -126,6 +134,7 @@ class Lane:
                     await self.stop()
                 worker, started = self.start(), time.monotonic()
                 try:
+                    await worker.started()
                     yield worker
                 finally:
                     if not worker.is_idle or time.monotonic() - started > _LONG_JOB_SECONDS:

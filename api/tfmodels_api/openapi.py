@@ -1,4 +1,4 @@
-"""What FastAPI cannot see for itself: bodies that we read by hand, media types and errors."""
+"""What FastAPI cannot see for itself: what we read by hand, media types and errors."""
 
 import copy
 import json
@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 import tfmodels
 from tfmodels_api.media import FORMAT_BY_MEDIA_TYPE
+from tfmodels_api.options import ConvertOptions, Options, SchemaOptions, ValidateOptions
 from tfmodels_api.problems import PROBLEM_JSON, ProblemDocument
 
 Json: TypeAlias = dict[str, Any]
@@ -17,7 +18,7 @@ Json: TypeAlias = dict[str, Any]
 STATIC = Path(__file__).parent / "static"
 # By full type name. The page offers the same ones.
 EXAMPLES: Json = json.loads((STATIC / "examples.json").read_bytes())
-EXAMPLE_TYPE = "tensorflow.KernelDef"
+_EXAMPLE_TYPE = "tensorflow.KernelDef"
 # The types that have operations of their own, and what these are called after.
 _TYPED = {
     "org.nd4j.ir.ArgDescriptor": "ArgDescriptor",
@@ -54,6 +55,27 @@ def _count(description: str) -> Json:
     return {"description": description, "schema": {"type": "integer"}}
 
 
+def _parameters(options: type[Options]) -> list[Json]:
+    type_name = {
+        "name": "type",
+        "in": "path",
+        "required": True,
+        "description": "A full name, or a short one such as `KernelDef`.",
+        "schema": {"type": "string"},
+        "example": _EXAMPLE_TYPE,
+    }
+    parameters = [type_name]
+    for name, schema in options.model_json_schema()["properties"].items():
+        del schema["title"]
+        description = schema.pop("description")
+        # A query has no null: the parameter is left out.
+        schema = schema["anyOf"][0] if "anyOf" in schema else schema
+        parameters.append(
+            {"name": name, "in": "query", "description": description, "schema": schema}
+        )
+    return parameters
+
+
 def _content() -> Json:
     content: Json = {
         name: {"schema": {"type": "string", "format": "binary"}} for name in FORMAT_BY_MEDIA_TYPE
@@ -80,7 +102,10 @@ VALIDATE: Json = {
     "tags": ["any type"],
     "response_description": "The report.",
     "responses": _errors(*_ERRORS),
-    "openapi_extra": {"requestBody": _request_body(EXAMPLE_TYPE)},
+    "openapi_extra": {
+        "parameters": _parameters(ValidateOptions),
+        "requestBody": _request_body(_EXAMPLE_TYPE),
+    },
 }
 _CONVERTED = {
     "description": "The converted body.",
@@ -91,13 +116,17 @@ CONVERT: Json = {
     "operation_id": "convert",
     "tags": ["any type"],
     "responses": {200: _CONVERTED, **_errors(*_ERRORS)},
-    "openapi_extra": {"requestBody": _request_body(EXAMPLE_TYPE)},
+    "openapi_extra": {
+        "parameters": _parameters(ConvertOptions),
+        "requestBody": _request_body(_EXAMPLE_TYPE),
+    },
 }
 GET_SCHEMA: Json = {
     "operation_id": "getSchema",
     "tags": ["catalog"],
     "response_description": "The schema.",
     "responses": _errors(404, 422, 503),
+    "openapi_extra": {"parameters": _parameters(SchemaOptions)},
 }
 
 

@@ -6,6 +6,14 @@ import uvicorn
 
 from tfmodels_api.settings import Settings
 
+_LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "loggers": {"uvicorn": {"handlers": ["stderr"], "level": "INFO", "propagate": False}},
+}
+
 
 def serve(host: str = "127.0.0.1", port: int = 8000, workers: int | None = None) -> None:
     """Serve until SIGINT or SIGTERM, then let running requests finish."""
@@ -17,6 +25,7 @@ def serve(host: str = "127.0.0.1", port: int = 8000, workers: int | None = None)
         workers=workers,
         # Its lines hold the request's own text. The routes log themselves.
         access_log=False,
+        log_config=_LOGGING,
         ws="none",
         timeout_graceful_shutdown=math.ceil(Settings().timeout_seconds),
     )

@@ -86,7 +86,7 @@ class Service:
         except TimeoutError:
             raise Problem(408, f"the body did not arrive within {seconds:g} seconds") from None
         finally:
-            request.state.tfmodels_size = len(body)
+            request.scope["tfmodels.size"] = len(body)
         if (
             len(body) <= _TRIVIAL_BYTES
             and isinstance(job, Validate)

@@ -1,7 +1,7 @@
 """A worker process: jobs come on standard input, and outcomes leave on standard output.
 
-A job is a pickled `Order` and then the body; an outcome is pickled too, and the content of a
-`Ready` follows it. Bodies and content stay out of the pickles, which would copy them.
+One byte says that it has started. A job is a pickled `Order` and then the body. An outcome is
+pickled too, and the content of a `Ready` follows it: inside a pickle, it would be copied.
 """
 
 import math
@@ -55,10 +55,12 @@ def main(memory_bytes: int) -> None:
     orders, outcomes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A stray print must not land among the outcomes.
     try:
+        os.write(outcomes.fileno(), b"!")
         while True:
             _serve(pickle.load(orders), orders, outcomes)
-    except (EOFError, BrokenPipeError, MemoryError):
-        os._exit(1)  # Without freeing millions of objects one by one.
+    finally:
+        # The server or the memory is gone. Spare the traceback, and the freeing of every object.
+        os._exit(1)
 
 
 def _serve(order: Order, orders: IO[bytes], outcomes: IO[bytes]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def write_atomically(path: str | os.PathLike[str], chunks: Iterable[bytes]) -> None:
-    """If `chunks` raises, an existing file stays as it was. It keeps its mode, a link its target."""
+    """If `chunks` raises, an existing file is untouched. It keeps its mode, a link its target."""
     if os.path.exists(path) and not os.path.isfile(path):
         with open(path, "wb") as device:  # A pipe or a device cannot be replaced.
             device.writelines(chunks)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from tfmodels.atomic import write_atomically
 from tfmodels.formats import MESSAGE_FORMATS, RECORD_FORMATS, codec, records, require_format
@@ -21,8 +22,8 @@ def encode(
         return records.frame(encode(message, "binary", log))
     if format == "jsonl":
         return encode(message, "json", log) + b"\n"
-    options = {"json": {"indent": indent}, "text": {"show_unknown": show_unknown}}.get(format, {})
-    data: bytes = codec(format).write(message, log, **options)
+    options: dict[str, Any] = {"json": {"indent": indent}, "text": {"show_unknown": show_unknown}}
+    data: bytes = codec(format).write(message, log, **options.get(format, {}))
     return data
 
 

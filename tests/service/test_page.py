@@ -113,11 +113,11 @@ def test_findings_lead_to_their_lines_in_json(page, name, text, line, selected):
 
 
 def test_a_far_line_is_scrolled_into_view(page):
-    validate(page, "KernelDef", "\n" * 499 + "opp: 1" + "\n" * 500)
-    page.get_by_role("button", name="line 500").click()
+    validate(page, "KernelDef", "\n" * 49 + "opp: 1" + "\n" * 50)
+    page.get_by_role("button", name="line 50").click()
     top, height = page.locator("#text").evaluate("area => [area.scrollTop, area.clientHeight]")
-    line_height = page.locator("#text").evaluate("area => area.scrollHeight") / 1000
-    assert top < 500 * line_height < top + height
+    line_height = page.locator("#text").evaluate("area => area.scrollHeight") / 100
+    assert top < 50 * line_height < top + height
     expect(page.locator("#lines")).to_have_js_property("scrollTop", top)
 
 

@@ -27,7 +27,8 @@ def compile_types(files: Iterable[FileDescriptorProto]) -> tuple[dict[str, Any],
         for item, path, name in traverse(file):
             read_protobuf_type(item, path, file, package, name)
 
-    messages, enums = {}, {}
+    messages: dict[str, Any] = {}
+    enums: dict[str, Any] = {}
     for package_name, package in request.output_packages.items():
         messages |= {f"{package_name}.{name}": item for name, item in package.messages.items()}
         enums |= {f"{package_name}.{name}": item for name, item in package.enums.items()}

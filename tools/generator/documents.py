@@ -32,7 +32,8 @@ def _layout(value: Any, levels: int = 4, indent: str = "") -> str:
         return json.dumps(value)
     inner = indent + " "
     members = (
-        f"{inner}{json.dumps(key)}: {_layout(item, 0 if key == 'dependentSchemas' else levels - 1, inner)}"
+        f"{inner}{json.dumps(key)}: "
+        + _layout(item, 0 if key == "dependentSchemas" else levels - 1, inner)
         for key, item in value.items()
     )
     return "{\n" + ",\n".join(members) + f"\n{indent}}}"

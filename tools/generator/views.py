@@ -106,7 +106,9 @@ class Catalog:
             base=_BASES.get(full_name, "Message"),
             is_described=bool(described),
             reserved=message.proto_obj.reserved_name,
-            fields=[self._field(full_name, item, described.get(item.proto_name)) for item in fields],
+            fields=[
+                self._field(full_name, item, described.get(item.proto_name)) for item in fields
+            ],
         )
 
     def _field(self, owner: str, item: Any, description: str | None) -> FieldView:

@@ -15,15 +15,18 @@ function kind(schema) {
   return choices ? choices.map(kind).join(" or ") : (schema.enum?.join(", ") ?? schema.type ?? "any");
 }
 
+const withCode = (prose = "") =>
+  prose.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
 function definition(name, schema, open) {
   const fields = Object.entries(schema.properties ?? {}).flatMap(([key, field]) => [
     element("dt", {}, element("code", {}, key), ` ${kind(field)}`, field.deprecated ? " (deprecated)" : ""),
-    element("dd", {}, field.description ?? ""),
+    element("dd", {}, ...withCode(field.description)),
   ]);
   if (!schema.properties) fields.push(element("dt", {}, kind(schema)));
-  const about = element("span", { className: "quiet" }, open ? ` ${schema.description ?? ""}` : "");
-  const summary = element("summary", {}, element("code", {}, shortName(name)), about);
-  return element("details", { open }, summary, element("dl", {}, ...fields));
+  const summary = element("summary", {}, element("code", {}, shortName(name)));
+  const about = element("p", {}, ...withCode(schema.description));
+  return element("details", { open }, summary, about, element("dl", {}, ...fields));
 }
 
 let wanted = null;

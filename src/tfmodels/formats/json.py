@@ -6,6 +6,7 @@ import pydantic_core
 
 from tfmodels.formats.reading import Reading
 from tfmodels.model import writing
+from tfmodels.model.collector import Pause
 from tfmodels.model.findings import Finding
 from tfmodels.model.json_reader import JsonReader
 from tfmodels.model.json_syntax import parse_json
@@ -31,14 +32,17 @@ def read(reading: Reading, layout: Layout) -> None:
                 problem = f"only the graph of a TF.js model is read; {excerpt(key)} is dropped"
                 log.loss("dropped-field", (None, key), problem)
         document, root = document[TFJS_GRAPH], (None, TFJS_GRAPH)
-    reading.message = reader.message(layout, document, root, 0)
+    reading.message = reader.read(layout, document, root)
     if reading.with_places:
         reading.locate = lambda finding: _as_typed(finding, layout, document, root)
 
 
 def write(message: Any, log: Log, indent: int | None = None) -> bytes:
-    document = writing.write(JsonWriter(log).message, message, log)
-    return pydantic_core.to_json(document, indent=indent) + (b"" if indent is None else b"\n")
+    with Pause():
+        data = pydantic_core.to_json(
+            writing.write(JsonWriter(log).write, message, log), indent=indent
+        )
+    return data if indent is None else data + b"\n"
 
 
 def is_tfjs_model(document: Any) -> bool:

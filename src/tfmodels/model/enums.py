@@ -59,6 +59,9 @@ class EnumScalar(Integer):
         known = self.by_number.get(number)
         return self.cls(number) if known is None else known
 
+    def from_varint(self, number: int) -> Enum:
+        return self.member(super().from_varint(number))
+
     def read(self, value: Any, source: Source) -> Enum:
         if isinstance(value, str):
             if value in self.by_name:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tfmodels.model.fast.json_reading import READER
+from tfmodels.model.fast.specialiser import GAVE_UP
 from tfmodels.model.json_syntax import ObjectWithRepeats
 from tfmodels.model.layout import REPEATED, SINGLE, Field, Layout
 from tfmodels.model.log import Log, Refusal
 from tfmodels.model.paths import Path
-from tfmodels.model.scalars import STRING, Source
+from tfmodels.model.scalars import Scalar, Source
 from tfmodels.model.well_known_json import FORMS
 from tfmodels.model.wording import did_you_mean, excerpt
 
@@ -24,6 +26,11 @@ class JsonReader:
         self.ignore_unknown = ignore_unknown
         self._is_json = source is Source.JSON
 
+    def read(self, layout: Layout, document: Any, path: Path = None) -> Any:
+        """The message for a whole document."""
+        message = READER.read(layout, self.log, 0, document)
+        return self.message(layout, document, path, 0) if message is GAVE_UP else message
+
     def message(self, layout: Layout, document: Any, path: Path, depth: int) -> Any:
         if type(document) is dict and not layout.is_well_known:
             return self.fields(layout, document, path, depth)
@@ -38,7 +45,7 @@ class JsonReader:
             return self._refused(refusal, path)
 
     def fields(self, layout: Layout, document: Mapping[Any, Any], path: Path, depth: int) -> Any:
-        """A message from an object that holds its fields. The hot loop."""
+        """A message from an object that holds its fields."""
         message = self.new(layout, path, depth)
         values = message.__dict__
         by_key = layout.by_json_key if self._is_json else layout.by_python_key
@@ -54,13 +61,8 @@ class JsonReader:
                 continue
             if field.shape != SINGLE:
                 value = self.container(field, value, (path, key), depth)
-            elif field.scalar is None:
-                value = self.message(field.layout, value, (path, key), depth + 1)
-            elif not (field.scalar is STRING and type(value) is str and value.isascii()):
-                try:
-                    value = field.scalar.read(value, self.source)
-                except Refusal as refusal:
-                    value = self._refused(refusal, (path, key))
+            else:
+                value = self._item(field, value, (path, key), depth + 1)
             if field.oneof:
                 members_set += 1
             if value is not SKIPPED:
@@ -102,8 +104,9 @@ class JsonReader:
                 raise Refusal("invalid-value", f"expected a list, not {excerpt(items)}")
             items = list(items)
         if field.scalar:
+            scalar: Scalar = field.scalar
             try:
-                return field.scalar.read_all(items, self.source)
+                return scalar.read_all(items, self.source)
             except Refusal:
                 pass  # Once more, to log each fault with its index.
         logged = len(self.log.faults)
@@ -119,15 +122,13 @@ class JsonReader:
             self.log.stop_over_limit(path)
         values = {}
         for typed, item in entries.items():
-            key = typed
-            if not (field.key is STRING and type(key) is str and key.isascii()):
-                try:
-                    key = field.key.read_key(typed, self.source)
-                    if key in values:
-                        raise Refusal("duplicate-field", f"the key {excerpt(key)} is given twice")
-                except Refusal as refusal:
-                    self._refused(refusal, (path, typed))
-                    continue
+            try:
+                key = field.key.read_key(typed, self.source)
+                if key in values:
+                    raise Refusal("duplicate-field", f"the key {excerpt(key)} is given twice")
+            except Refusal as refusal:
+                self._refused(refusal, (path, typed))
+                continue
             value = self._item(field, item, (path, typed), depth + 1)
             if value is not SKIPPED:
                 values[key] = value

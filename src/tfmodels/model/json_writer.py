@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from tfmodels.model.fast.json_writing import WRITER
+from tfmodels.model.fast.specialiser import GAVE_UP
 from tfmodels.model.layout import REPEATED, SINGLE, UNKNOWN_FIELDS, Field, Layout
 from tfmodels.model.log import Log
 from tfmodels.model.paths import Path, key_text
@@ -30,11 +32,16 @@ class JsonWriter:
         self._with_defaults = with_defaults
         self._is_canonical = keys == "json_name" and not with_defaults
 
-    def message(self, message: Any, layout: Layout, path: Path = None, depth: int = 0) -> Any:
-        """The hot loop."""
-        if depth > self.log.max_depth or (
-            type(message) is not layout.cls and not isinstance(message, layout.cls)
-        ):
+    def write(self, message: Any, layout: Layout) -> Any:
+        """The document for a whole message."""
+        if self._is_canonical and not self.python:
+            document = WRITER.run(layout, message, self.log.max_depth)
+            if document is not GAVE_UP:
+                return document
+        return self.message(message, layout, None, 0)
+
+    def message(self, message: Any, layout: Layout, path: Path, depth: int) -> Any:
+        if depth > self.log.max_depth or not isinstance(message, layout.cls):
             raise TypeError
         values = message.__dict__
         if UNKNOWN_FIELDS in values:
@@ -44,17 +51,14 @@ class JsonWriter:
         document = {}
         for field in layout.fields:
             value = values[field.name]
-            if value is None or (field.omits_falsy and not value):
+            if value is None or not field.is_set(value):
                 continue
             if field.shape != SINGLE:
                 value = self.container(field, value, (path, field.json_name), depth)
             elif field.layout:
                 value = self.message(value, field.layout, (path, field.json_name), depth + 1)
-            elif field.scalar is not STRING:
-                if field.has_signed_zero and not field.is_set(value):
-                    continue
-                if not self.python:
-                    value = field.scalar.to_json(value)
+            elif not self.python:
+                value = field.scalar.to_json(value)
             document[field.json_name] = value
         return document if self._is_canonical else self._restyled(document, layout)
 

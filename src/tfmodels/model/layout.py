@@ -44,7 +44,8 @@ class Field:
         self.oneof = declared.oneof
         self.shape = MAP if declared.key else REPEATED if declared.repeated else SINGLE
         self.key: Any = SCALARS[declared.key] if declared.key else None
-        self.scalar: Any = scalar_named(declared.type)
+        scalar: Any = scalar_named(declared.type)
+        self.scalar = scalar
         self.layout: Any = None if self.scalar else layout_named(declared.type)
         self.accepts_null = declared.type in (NULL_VALUE, "google.protobuf.Value")
 
@@ -113,7 +114,7 @@ class Layout:
         """An empty message, made without validation."""
         message = _allocate(self.cls)
         values = message.__dict__
-        values.update(self.defaults)
+        values |= self.defaults
         for name in self.lists:
             values[name] = []
         for name in self.maps:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _Pb2 = TypeVar("_Pb2")
 
 
-class Message(ProtoJsonModel, betterproto2.Message):
+class Message(ProtoJsonModel, betterproto2.Message):  # type: ignore[misc]
     """A protobuf message that is both a pydantic model and a betterproto message."""
 
     _unknown_fields: ClassVar[bytes] = b""  # type: ignore[misc]
@@ -87,7 +87,7 @@ class Message(ProtoJsonModel, betterproto2.Message):
             keys="json_name" if casing == Casing.CAMEL else "proto_name",
             with_defaults=include_default_values,
         )
-        document = write(writer.message, self, log)
+        document = write(writer.write, self, log)
         warn_of(log.findings())
         return document
 
@@ -105,7 +105,7 @@ class Message(ProtoJsonModel, betterproto2.Message):
         """Read a ProtoJSON document. Raises `DecodeError`."""
         with decoding() as log:
             reader = JsonReader(log, Source.PYTHON, ignore_unknown=ignore_unknown_fields)
-            message = reader.message(cls.__layout__, value, None, 0)
+            message = reader.read(cls.__layout__, value)
         return cls._adopt(message)
 
     @classmethod
@@ -113,7 +113,7 @@ class Message(ProtoJsonModel, betterproto2.Message):
         """Read ProtoJSON. Raises `DecodeError`."""
         with decoding(len(value)) as log:
             reader = JsonReader(log, Source.JSON, ignore_unknown=ignore_unknown_fields)
-            message = reader.message(cls.__layout__, parse_json(as_bytes(value), log), None, 0)
+            message = reader.read(cls.__layout__, parse_json(as_bytes(value), log))
         return cls._adopt(message)
 
     def is_set(self, name: str) -> bool:

@@ -95,9 +95,9 @@ class ProtoJsonModel(BaseModel):
             document = handler(self)
         else:
             python = info.mode == "python"
-            unaliased: Any = "name" if python else "proto_name"
-            keys = unaliased if info.by_alias is False else "json_name"
-            document = write(JsonWriter(log, python=python, keys=keys).message, self, log)
+            unaliased = "name" if python else "proto_name"
+            keys: Any = unaliased if info.by_alias is False else "json_name"
+            document = write(JsonWriter(log, python=python, keys=keys).write, self, log)
         if log.faults:
             warn_of(log.findings(), stacklevel=3)
         return document
@@ -152,7 +152,7 @@ class ProtoJsonModel(BaseModel):
             with validating(cls.__name__, document) as log, paused_for(len(data)):
                 ignore_unknown = options.get("extra") == "ignore"
                 reader = JsonReader(log, Source.JSON, ignore_unknown=ignore_unknown)
-                return reader.message(cls.__layout__, document, None, 0)
+                return reader.read(cls.__layout__, document)
 
         def __getattr__(self, name):
             """Our readers leave pydantic's bookkeeping out, which saves a third of the memory."""

@@ -1,13 +1,17 @@
 """The scalar types. Each one's reading, writing and JSON Schema stand together."""
 
 import binascii
+import functools
 import math
 import numbers
+import operator
 import re
 import struct
 from array import array
+from collections import deque
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import compress
 from typing import Any
 
 from tfmodels.model.log import Refusal
@@ -56,6 +60,14 @@ class Scalar:
     def schema(self, reading: bool) -> dict[str, Any]:
         raise NotImplementedError
 
+    def from_varint(self, number: int) -> Any:
+        raise NotImplementedError
+
+    @functools.cached_property
+    def small_numbers(self) -> list[Any]:
+        """The values of the varints of one byte."""
+        return [self.from_varint(number) for number in range(128)]
+
     def read_key(self, key: Any, source: Source) -> Any:
         """The same as `read`, for a map key, which JSON always quotes."""
         return self.read(key, source)
@@ -88,6 +100,14 @@ class Integer(Scalar):
         if self.lowest <= number <= self.highest:
             return number
         raise self.out_of_range(value)
+
+    def from_varint(self, number: int) -> int:
+        if self.is_zigzag:
+            number &= (1 << self.bits) - 1
+            return number >> 1 ^ -(number & 1)
+        if number > self.highest:
+            return (number - self.lowest) % (1 << self.bits) + self.lowest
+        return number
 
     def out_of_range(self, value: object) -> Refusal:
         bounds = f"{self.lowest} to {self.highest}"
@@ -166,6 +186,13 @@ class Double(Scalar):
             pass
         raise Refusal("out-of-range", f"the number does not fit a {self.name}")
 
+    def read_all(self, values: list[Any], source: Source) -> list[Any]:
+        if set(map(type, values)) == {float}:
+            rounded = array(self.code, values).tolist()
+            if math.isfinite(sum(rounded)):
+                return rounded
+        return super().read_all(values, source)
+
     def rounded(self, value: float) -> float:
         """The nearest value of this type. Raises `OverflowError`."""
         return value
@@ -181,7 +208,13 @@ class Double(Scalar):
 
     def all_to_json(self, values: Sequence[Any]) -> list[Any]:
         layout = f"<{len(values)}{self.code}"
-        return list(map(self.to_json, struct.unpack(layout, struct.pack(layout, *values))))
+        rounded = list(struct.unpack(layout, struct.pack(layout, *values)))
+        if len(values) > 4 and math.isfinite(sum(rounded)):
+            return self._all_shortest(rounded)
+        return list(map(self.to_json, rounded))
+
+    def _all_shortest(self, values: list[float]) -> list[float]:
+        return values
 
     def schema(self, reading: bool) -> dict[str, Any]:
         lower, upper, bound = self._bounds
@@ -210,6 +243,17 @@ class Float(Double):
                 return short
         return float(f"{value:.9g}")
 
+    def _all_shortest(self, values: list[float]) -> list[float]:
+        """The same as `shortest` for each, with the loops in C."""
+        result = values.copy()
+        places = list(range(len(values)))
+        for digits in ("%.6g ", "%.7g ", "%.8g ", "%.9g "):
+            shorts = list(map(float, (digits * len(values) % tuple(values)).split()))
+            deque(map(result.__setitem__, places, shorts), maxlen=0)
+            is_off = list(map(operator.ne, array("f", shorts), values))
+            places, values = list(compress(places, is_off)), list(compress(values, is_off))
+        return result
+
 
 class Bool(Scalar):
     name, code, wire_type = "bool", "B", VARINT
@@ -219,6 +263,9 @@ class Bool(Scalar):
         if value is True or value is False:
             return bool(value)
         raise self._refuse("true or false", value)
+
+    def from_varint(self, number: int) -> bool:
+        return number != 0
 
     def read_key(self, key: Any, source: Source) -> bool:
         return self.read({"true": True, "false": False}.get(key, key), source)

@@ -31,8 +31,9 @@ def validating(title: str, document: Any) -> Iterator[Log]:
 def validate_document(layout: Layout, document: Any, source: Source, ignore_unknown: bool) -> Any:
     with validating(layout.cls.__name__, document) as log:
         reader = JsonReader(log, source, ignore_unknown=ignore_unknown)
-        read = reader.fields if source is Source.CONSTRUCTOR else reader.message
-        return read(layout, document, None, 0)
+        if source is Source.CONSTRUCTOR:
+            return reader.fields(layout, document, None, 0)
+        return reader.read(layout, document)
 
 
 def validate_assignment(message: Any, field: Field, value: Any) -> Any:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 _UINT64 = (1 << 64) - 1
-ONE_BYTE = [bytes((number,)) for number in range(128)]
-# From this length on, a packed run repays the call into Google's C code.
-LONG_RUN = 256
+_ONE_BYTE = [bytes((number,)) for number in range(128)]
 
 
 def encode_varint(number: int) -> bytes:
     if 0 <= number < 128:
-        return ONE_BYTE[number]
+        return _ONE_BYTE[number]
+    if 0 < number < 1 << 14:
+        return bytes((number & 127 | 128, number >> 7))
     number &= _UINT64
     groups = bytearray()
     while number > 127:
@@ -37,14 +37,14 @@ def decode_varint(data: bytes, position: int, end: int) -> tuple[int, int]:
     raise ValueError("the data ends in the middle of a field")
 
 
-def decode_long_run(type_name: str, run: bytes) -> list[Any] | None:
-    """The numbers of a packed run, or None if it is damaged."""
+def decode_long_run(type_name: str, run: bytes) -> list[Any]:
+    """The numbers of a packed run. Raises `ValueError`."""
     from google.protobuf.message import DecodeError
 
     try:
         holder = _run_holder(type_name).FromString(b"\n" + encode_varint(len(run)) + run)
     except DecodeError:
-        return None
+        raise ValueError("the list of numbers is damaged") from None
     return list(holder.values)
 
 

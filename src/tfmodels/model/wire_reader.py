@@ -3,8 +3,9 @@
 import struct
 from typing import Any, NoReturn
 
-from tfmodels.model.enums import EnumScalar
-from tfmodels.model.layout import ANY, MAP, SINGLE, UNKNOWN_FIELDS, Field, Layout
+from tfmodels.model.fast.specialiser import GAVE_UP
+from tfmodels.model.fast.wire_reading import READER
+from tfmodels.model.layout import ANY, MAP, REPEATED, SINGLE, UNKNOWN_FIELDS, Field, Layout
 from tfmodels.model.limits import MAX_MESSAGE_BYTES, Limits
 from tfmodels.model.log import Log, Stop
 from tfmodels.model.lookup import layout_for_url
@@ -18,11 +19,9 @@ from tfmodels.model.scalars import (
     START_GROUP,
     STRING,
     VARINT,
-    Bool,
-    Integer,
-    Scalar,
 )
-from tfmodels.model.varints import LONG_RUN, decode_long_run, decode_varint
+from tfmodels.model.varints import decode_varint
+from tfmodels.model.wire_values import decode_packed
 from tfmodels.model.wording import count, excerpt
 
 _WIDTHS = {FIXED32: 4, FIXED64: 8}
@@ -40,11 +39,16 @@ class WireReader:
         self.unknown_bytes = 0
         # After a `Stop`: what had been read, by which a damaged file's type can still be told.
         self.partial: Any = None
+        self._partial_path: Path = None
         self._unknown: dict[int, tuple[dict[str, Any], bytearray]] = {}
 
     def read(self, layout: Layout, depth: int = 0) -> Any:
         if len(self.data) > MAX_MESSAGE_BYTES:
             self.log.stop("too-large", None, TOO_LARGE)
+        if not self.log.is_trial and depth <= self.log.max_depth:
+            message = READER.read(layout, self.log, depth, self.data, 0, len(self.data))
+            if message is not GAVE_UP:
+                return message
         message = self._message(layout, 0, len(self.data), None, depth)
         for values, unknown in self._unknown.values():
             values[UNKNOWN_FIELDS] = bytes(unknown)
@@ -79,97 +83,95 @@ class WireReader:
     def _message(
         self, layout: Layout, position: int, end: int, path: Path, depth: int, into: Any = None
     ) -> Any:
-        """The hot loop, so the common cases stand inline. A second part merges `into` the first."""
+        """A second part of a message is merged `into` the first."""
         log = self.log
         log.messages_left -= 1
         if log.messages_left < 0 or depth > log.max_depth:
             log.stop_over_limit(path, position)
         message = layout.new() if into is None else into
         values = message.__dict__
-        data = self.data
-        by_tag = layout.by_tag
-        has_member = into is not None
-        value: Any
-        field = None
         try:
             while position < end:
-                start = position
-                tag = data[position]
-                position += 1
-                if tag > 127:
-                    tag, position = self._tag(start, end, path)
-                field = by_tag.get(tag)
-                if field is None:
-                    position = self._unknown_field(layout, values, start, end, path, depth)
-                    continue
-
-                scalar = field.scalar
-                wire_type = tag & 7
-                if wire_type in _WIDTHS:
-                    value = _WIDTHS[wire_type]
-                elif position < end and (value := data[position]) < 128:
-                    position += 1
-                else:
-                    value, position = self._varint(position, end, _next(path, field, values), start)
-
-                if wire_type == VARINT:
-                    value = _from_varint(scalar, value)
-                else:
-                    first = position
-                    position += value
-                    if position > end:
-                        self._overrun(
-                            field, _next(path, field, values), start, first, end, value, depth
-                        )
-                    if field.shape == MAP:
-                        self._entry(field, values, start, first, position, path, depth + 1)
-                        continue
-                    if scalar is None:
-                        if field.shape == SINGLE:
-                            here: Path = (path, field.json_name)
-                            value = values[field.name]
-                        else:
-                            here = (path, field.json_name, len(values[field.name]))
-                            value = None
-                        value = self._message(field.layout, first, position, here, depth + 1, value)
-                    elif scalar is STRING:
-                        try:
-                            value = data[first:position].decode()
-                        except UnicodeDecodeError as error:
-                            here = _next(path, field, values)
-                            log.error("invalid-utf8", here, _NOT_UTF8, first + error.start)
-                            value = ""
-                    elif scalar is BYTES:
-                        value = data[first:position]
-                    elif wire_type == LENGTH_DELIMITED:
-                        values[field.name] += self._packed(field, start, first, position, path)
-                        continue
-                    else:
-                        (value,) = struct.unpack_from("<" + scalar.code, data, first)
-
-                if field.shape != SINGLE:
-                    values[field.name].append(value)
-                    continue
-                if field.oneof:
-                    if has_member:
-                        for member in layout.oneof_field_by_group[field.oneof]:
-                            values[member.name] = None
-                    has_member = True
-                values[field.name] = value
+                position = self._field(layout, values, position, end, path, depth)
         except Stop:
-            self._salvage(message, field)
+            self._salvage(message, layout, path)
             raise
-        if layout.is_well_known and self.opens_any and layout.name == ANY:
+        if self.opens_any and layout.name == ANY:
             inspect_any(message, log, path, depth, None)
         return message
 
-    def _salvage(self, message: Any, field: Field | None) -> None:
-        if self.partial is not None and field and field.layout:
-            if field.shape == SINGLE:
+    def _field(
+        self, layout: Layout, values: dict[str, Any], start: int, end: int, path: Path, depth: int
+    ) -> int:
+        """Read the field at `start`, and give the position after it."""
+        data = self.data
+        tag, position = data[start], start + 1
+        if tag > 127:
+            tag, position = self._tag(start, end, path)
+        field = layout.by_tag.get(tag)
+        if field is None:
+            return self._unknown_field(layout, values, start, end, path, depth)
+        scalar, held, wire_type = field.scalar, values[field.name], tag & 7
+        is_item = field.shape == REPEATED and not field.packable
+        here = (path, field.json_name, len(held)) if is_item else (path, field.json_name)
+
+        value: Any
+        if wire_type in _WIDTHS:
+            size = _WIDTHS[wire_type]
+        else:
+            size, position = self._varint(position, end, here, start)
+        if wire_type == VARINT:
+            value = scalar.from_varint(size)
+        else:
+            first, position = position, position + size
+            if position > end:
+                self._overrun(field, here, start, first, end, size, depth)
+            if field.shape == MAP:
+                self._entry(field, values, start, first, position, path, depth + 1)
+                return position
+            if scalar is None:
+                into = None if is_item else held
+                value = self._message(field.layout, first, position, here, depth + 1, into)
+            elif scalar is STRING:
+                value = self._string(first, position, here)
+            elif scalar is BYTES:
+                value = data[first:position]
+            elif wire_type == LENGTH_DELIMITED:
+                try:
+                    held += decode_packed(scalar, data[first:position])
+                except ValueError as error:
+                    self._damaged(here, str(error), start)
+                return position
+            else:
+                (value,) = struct.unpack_from("<" + scalar.code, data, first)
+
+        if field.shape == REPEATED:
+            held.append(value)
+            return position
+        if field.oneof:
+            for member in layout.oneof_field_by_group[field.oneof]:
+                values[member.name] = None
+        values[field.name] = value
+        return position
+
+    def _string(self, first: int, end: int, path: Path) -> str:
+        try:
+            return self.data[first:end].decode()
+        except UnicodeDecodeError as error:
+            self.log.error(
+                "invalid-utf8", path, "the string is not valid UTF-8", first + error.start
+            )
+            return ""
+
+    def _salvage(self, message: Any, layout: Layout, path: Path) -> None:
+        """Make `partial` this message, with the part of its child that was read."""
+        if self._partial_path:
+            field = layout.by_json_key.get(self._partial_path[1])
+            if field and field.shape == SINGLE:
                 message.__dict__[field.name] = self.partial
-            elif field.shape != MAP:
+            elif field and field.shape == REPEATED:
                 message.__dict__[field.name].append(self.partial)
-        self.partial = message
+        self.partial, self._partial_path = message, path
 
     def _entry(
         self,
@@ -181,19 +183,6 @@ class WireReader:
         path: Path,
         depth: int,
     ) -> None:
-        data = self.data
-        # Nearly always a short string key, then a short message that fills the rest.
-        if field.key is STRING and field.layout and 4 <= end - first < 128 and data[first] == 10:
-            key_end = first + 2 + data[first + 1]
-            if key_end + 1 < end and data[key_end] == 18 and data[key_end + 1] == end - key_end - 2:
-                raw = data[first + 2 : key_end]
-                if raw.isascii():
-                    key = raw.decode()
-                    values[field.name][key] = self._message(
-                        field.layout, key_end + 2, end, (path, field.json_name, key), depth + 1
-                    )
-                    return
-
         log = self.log
         logged = len(log.faults)
         here = [path, field.json_name]
@@ -210,26 +199,6 @@ class WireReader:
             values[field.name][entry.key] = self._message(field.layout, end, end, here, depth + 1)
         else:
             values[field.name][entry.key] = entry.value
-
-    def _packed(self, field: Field, start: int, first: int, end: int, path: Path) -> list[Any]:
-        scalar = field.scalar
-        path = (path, field.json_name)
-        if field.wire_type != VARINT:
-            width = _WIDTHS[field.wire_type]
-            length, rest = divmod(end - first, width)
-            if rest:
-                problem = f"{count(end - first, 'byte')} cannot be a list of {width}-byte numbers"
-                self._damaged(path, problem, start)
-            return list(struct.unpack_from(f"<{length}{scalar.code}", self.data, first))
-        if end - first >= LONG_RUN and not isinstance(scalar, EnumScalar):
-            numbers = decode_long_run(scalar.name, self.data[first:end])
-            if numbers is not None:
-                return numbers
-        numbers = []
-        while first < end:
-            number, first = self._varint(first, end, path, first)
-            numbers.append(_from_varint(scalar, number))
-        return numbers
 
     def _unknown_field(
         self, layout: Layout, values: dict[str, Any], start: int, end: int, path: Path, depth: int
@@ -269,7 +238,7 @@ class WireReader:
     def _overrun(
         self, field: Field, path: Path, start: int, first: int, end: int, size: int, depth: int
     ) -> NoReturn:
-        """A field is longer than what is left. In a file cut short, name the innermost such field."""
+        """A field is longer than what is left. In a file cut short, name the innermost one."""
         is_plausible = end == len(self.data) and size <= MAX_MESSAGE_BYTES
         if is_plausible and field.layout and field.shape != MAP:
             self._message(field.layout, first, end, path, depth + 1)
@@ -285,27 +254,7 @@ class WireReader:
         self.log.stop("damaged", path, problem, position)
 
 
-_NOT_UTF8 = "the string is not valid UTF-8"
 _KEPT = "it is kept in binary and has no form in JSON or text"
-
-
-def _from_varint(scalar: Scalar, number: int) -> Any:
-    if type(scalar) is Bool:
-        return number != 0
-    assert isinstance(scalar, Integer)
-    if scalar.is_zigzag:
-        number &= (1 << scalar.bits) - 1
-        return number >> 1 ^ -(number & 1)
-    if number > scalar.highest:
-        number = (number - scalar.lowest) % (1 << scalar.bits) + scalar.lowest
-    return scalar.member(number) if type(scalar) is EnumScalar else number
-
-
-def _next(path: Path, field: Field, values: dict[str, Any]) -> Path:
-    """The path of the value that is about to be read."""
-    if field.shape == SINGLE or field.shape == MAP or field.packable:
-        return (path, field.json_name)
-    return (path, field.json_name, len(values[field.name]))
 
 
 def name_entry(log: Log, logged: int, entry_path: list[Any], key: object) -> None:

@@ -1,0 +1,67 @@
+PYTHON ?= python3
+PINNED = install --quiet --disable-pip-version-check --constraint requirements/pins.txt
+BIN = .venv/bin
+TF_BIN = .venv-tensorflow/bin
+
+.PHONY: run test lint generate conformance bench bench-service fuzz node-tools test-tensorflow extract pins
+
+run: .venv/installed
+	$(BIN)/tfmodels serve $(ARGS)
+
+test: .venv/dev-installed
+	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+generate: .venv/dev-installed
+	$(BIN)/python -m tools.generator
+
+conformance: .venv/dev-installed
+	$(BIN)/python -m tools.conformance
+
+bench: .venv/dev-installed
+	$(BIN)/python -m tools.bench $(FILES)
+
+bench-service: .venv/dev-installed
+	$(BIN)/python -m tools.bench.service $(ARGS)
+
+fuzz: .venv/dev-installed
+	$(BIN)/pip $(PINNED) --requirement requirements/fuzz.txt
+	$(BIN)/python -m tools.fuzz $(ARGS)
+
+# Ajv and TypeScript, which judge the schemas. Without them those tests skip.
+node-tools:
+	cd tests/node && npm install --no-package-lock --no-audit --no-fund
+
+test-tensorflow: .venv-tensorflow/installed
+	$(TF_BIN)/python -m pytest tests/with_tensorflow $(ARGS)
+
+extract: .venv-tensorflow/installed
+	$(TF_BIN)/python -m tools.extract_descriptors
+	$(TF_BIN)/python -m tools.extract_ops
+
+# Needs uv.
+pins:
+	uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml requirements/dev.in --output-file requirements/pins.txt
+
+.venv/installed: pyproject.toml requirements/pins.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip $(PINNED) --editable .
+	touch $@
+
+.venv/dev-installed: .venv/installed requirements/dev.in
+	$(BIN)/pip $(PINNED) --requirement requirements/dev.in
+	touch $@
+
+# TensorFlow chooses its own protobuf and NumPy, so the pins do not apply.
+.venv-tensorflow/installed: pyproject.toml requirements/tensorflow.txt requirements/serving.txt
+	$(PYTHON) -m venv .venv-tensorflow
+	$(TF_BIN)/pip install --quiet --requirement requirements/tensorflow.txt --editable '.[numpy]'
+	$(TF_BIN)/pip $(PINNED) --no-deps --requirement requirements/serving.txt
+	$(TF_BIN)/pip $(PINNED) pytest hypothesis
+	touch $@

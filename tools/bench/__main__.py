@@ -1,0 +1,174 @@
+"""Time tfmodels beside its peers, and say whether it clears its floors."""
+
+import argparse
+import functools
+import gc
+import random
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import tfmodels
+from tfmodels.model.log import Log
+from tfmodels.model.wire_reader import WireReader
+from tools.bench.measure import best_times, peak_memory, start_up_times
+from tools.bench.peers import BETTERPROTO, GOOGLE, OURS, PEERS, Peer, prepare
+from tools.bench.workloads import Workload, from_file, made_up, raw_tensor
+
+_FORMATS = ("binary", "json", "text")
+_SPEED_FLOORS = {
+    "json read": (GOOGLE, 3),
+    "json write": (GOOGLE, 4),
+    "text read": (GOOGLE, 3),
+    "binary read": (BETTERPROTO, 5),
+    "binary write": (BETTERPROTO, 5),
+}
+_DEPENDENCIES = "from pydantic import BaseModel; import betterproto2, google.protobuf.message"
+_FIRST_USE = (
+    "from tfmodels import KernelDef; KernelDef.parse(bytes(KernelDef(op='A'))).model_dump_json()"
+)
+
+
+class Bench:
+    def __init__(self, scratch: Path, rounds: int) -> None:
+        self._scratch, self._rounds = scratch, rounds
+        # What, the figure, the floor, and whether it holds.
+        self.floors: list[tuple[str, str, str, bool]] = []
+
+    def compare(self, workload: Workload) -> Iterator[list[str]]:
+        """One row for each job: our time, and each peer's as a multiple of it."""
+        peers = {name: make(workload.type_name, self._scratch) for name, make in PEERS.items()}
+        inputs = {each: [tfmodels.dumps(m, each) for m in workload.messages] for each in _FORMATS}
+        held = {name: _apply(peer.read["binary"], inputs["binary"]) for name, peer in peers.items()}
+        gc.freeze()  # Or each collection would scan every peer's messages, whoever caused it.
+        for format in _FORMATS:
+            able = {name: peer for name, peer in peers.items() if format in peer.read}
+            for verb in ("read", "write"):
+                jobs = {
+                    name: functools.partial(_apply, peer.read[format], inputs[format])
+                    if verb == "read"
+                    else functools.partial(_apply, peer.write[format], held[name])
+                    for name, peer in able.items()
+                }
+                right = {n: job for n, job in jobs.items() if _agrees(job, able[n], verb, workload)}
+                if OURS not in right:
+                    raise SystemExit(f"our {format} {verb} of {workload.name} is wrong")
+                times = best_times(right, self._rounds)
+                yield [workload.name, f"{format} {verb}", f"{1000 * times[OURS]:,.1f} ms"] + [
+                    f"{times[name] / times[OURS]:.2f}"
+                    if name in times
+                    else "wrong" * (name in jobs)
+                    for name in list(PEERS)[1:]
+                ]
+                if workload.has_floors and f"{format} {verb}" in _SPEED_FLOORS:
+                    peer, floor = _SPEED_FLOORS[f"{format} {verb}"]
+                    what = f"{workload.name}: {format} {verb}, times as fast as {peer}"
+                    self._at_least(what, times[peer] / times[OURS], floor)
+        gc.unfreeze()
+        peaks = [self._peak(name, workload, "binary", inputs["binary"]) for name in PEERS]
+        yield [workload.name, "binary read, peak memory", f"{peaks[0] / 2**20:,.1f} MiB"] + [
+            f"{peak / peaks[0]:.2f}" for peak in peaks[1:]
+        ]
+        if workload.has_floors:
+            messages = _count_messages(inputs["binary"][0], workload)
+            self._at_most(f"{workload.name}: bytes a message", peaks[0] / messages, 750)
+
+    def scale(self, workload: Workload) -> None:
+        """Binary messages that are joined read as one, with their lists joined."""
+        (small,) = workload.messages
+        model = type(small)
+        large = model.parse(bytes(small) * 10)
+        if isinstance(small, tfmodels.GraphDef):
+            jobs: dict[str, Callable[[], Any]] = {
+                "check": functools.partial(tfmodels.check, small),
+                "read": functools.partial(model.parse, bytes(small)),
+            }
+            times = best_times(jobs, self._rounds)
+            self._at_most(
+                f"{workload.name}: checks, times the read", times["check"] / times["read"], 2
+            )
+        inputs = {each: [tfmodels.dumps(m, each) for m in (small, large)] for each in _FORMATS}
+        del large
+        for format, (one, ten) in inputs.items():
+            read = functools.partial(tfmodels.loads, type=model, format=format)
+            jobs = {"ten": functools.partial(read, ten)}
+            # Ten small reads hold as much as one large, so both get their memory from the system.
+            jobs["one"] = functools.partial(_apply, read, [one] * 10)
+            times = best_times(jobs, self._rounds)
+            peaks = [self._peak(OURS, workload, format, [data]) for data in (one, ten)]
+            what = f"{workload.name}: ten times the {format}"
+            self._at_most(f"{what}, times the time", 10 * times["ten"] / times["one"], 12)
+            self._at_most(f"{what}, times the memory", peaks[1] / peaks[0], 12)
+
+    def start_up_and_large_tensor(self) -> None:
+        times = start_up_times({"theirs": _DEPENDENCIES, "ours": _FIRST_USE}, 3 * self._rounds)
+        what = f"import and first use, times the dependencies' {1000 * times['theirs']:.0f} ms"
+        self._at_most(what, times["ours"] / times["theirs"], 1.5)
+        tensor = Workload("", [raw_tensor(random.Random(0), 10**8)])
+        peak = self._peak(OURS, tensor, "binary", [bytes(tensor.messages[0])])
+        self._at_most("a 100 MB tensor: peak memory, times its size", peak / 10**8, 3.5)
+
+    def _peak(self, peer: str, workload: Workload, format: str, inputs: list[bytes]) -> int:
+        return peak_memory(peer, workload.type_name, format, inputs, self._scratch)
+
+    def _at_least(self, what: str, figure: float, floor: float) -> None:
+        self.floors.append((what, f"{figure:.2f}", f"at least {floor}", figure >= floor))
+
+    def _at_most(self, what: str, figure: float, ceiling: float) -> None:
+        self.floors.append((what, f"{figure:.2f}", f"at most {ceiling}", figure <= ceiling))
+
+
+def _apply(function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
+    return [function(item) for item in items]
+
+
+def _agrees(job: Callable[[], list[Any]], peer: Peer, verb: str, workload: Workload) -> bool:
+    """Whether the job's results are the workload's messages."""
+    model = type(workload.messages[0])
+    try:
+        outputs = job() if verb == "write" else _apply(peer.write["binary"], job())
+        return [tfmodels.loads(data, model) for data in outputs] == workload.messages
+    except (ValueError, TypeError, KeyError):
+        return False
+
+
+def _count_messages(data: bytes, workload: Workload) -> int:
+    log = Log()
+    WireReader(data, log).read(workload.messages[0].__layout__)
+    return log.limits.messages - log.messages_left
+
+
+def _row(cells: list[str]) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="of any type that is recognised")
+    parser.add_argument("--rounds", type=int, default=7)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        prepare(Path(scratch))
+        bench = Bench(Path(scratch), arguments.rounds)
+        _row(["Input", "Job", *PEERS])
+        _row(["---", "---", *["---:"] * len(PEERS)])
+        for path in arguments.files:
+            workload = from_file(path)
+            for row in bench.compare(workload):
+                _row(row)
+            if workload.has_floors:
+                bench.scale(workload)
+        for workload in made_up():
+            for row in bench.compare(workload):
+                _row(row)
+        bench.start_up_and_large_tensor()
+    print("\n| Measure | Figure | Floor | Holds |\n| --- | ---: | --- | --- |")
+    for *cells, holds in bench.floors:
+        _row([*cells, "yes" if holds else "NO"])
+    if not all(holds for *_, holds in bench.floors):
+        raise SystemExit("a floor is missed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Each library under test, behind the same verbs."""
+
+import contextlib
+import importlib
+import io
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import descriptor_pool, json_format, message_factory, text_format
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+
+import tfmodels
+
+_DESCRIPTORS = "catalog.binpb"
+_PLAIN_PACKAGE = "plain_betterproto"
+
+
+@dataclass
+class Peer:
+    """By format. A library that lacks a format has no entry."""
+
+    read: dict[str, Callable[[bytes], Any]]
+    write: dict[str, Callable[[Any], bytes | str]]
+
+
+def prepare(scratch: Path) -> None:
+    """Put the catalog where the peers find it, and generate plain betterproto2's classes."""
+    from betterproto2_compiler.lib.google.protobuf import FileDescriptorProto, SourceCodeInfo
+    from betterproto2_compiler.lib.google.protobuf.compiler import CodeGeneratorRequest
+    from betterproto2_compiler.plugin.parser import generate_code
+
+    from tools.generator.naming import default_json_name
+    from tools.generator.sources import catalog_files, messages_in
+
+    files = catalog_files()
+    for _, message in messages_in(files):
+        for field in message.field:  # protobuf-py does not work these out.
+            field.json_name = field.json_name or default_json_name(field.name)
+    (scratch / _DESCRIPTORS).write_bytes(FileDescriptorSet(file=files).SerializeToString())
+    request = CodeGeneratorRequest(parameter="client_generation=none")
+    for file in files:
+        request.proto_file.append(FileDescriptorProto.parse(file.SerializeToString()))
+        request.proto_file[-1].source_code_info = SourceCodeInfo()
+    with contextlib.redirect_stderr(io.StringIO()):
+        response = generate_code(request)
+    for module in response.file:
+        path = scratch / _PLAIN_PACKAGE / module.name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(module.content)
+
+
+def _ours(name: str, scratch: Path) -> Peer:
+    model = tfmodels.model_for(name)
+
+    def reader(format: str) -> Callable[[bytes], Any]:
+        return lambda data: tfmodels.loads(data, model, format=format)
+
+    def writer(format: str) -> Callable[[Any], bytes]:
+        return lambda message: tfmodels.dumps(message, format)
+
+    formats = ("binary", "json", "text")
+    return Peer({each: reader(each) for each in formats}, {each: writer(each) for each in formats})
+
+
+def _google(name: str, scratch: Path) -> Peer:
+    pool = descriptor_pool.DescriptorPool()
+    for file in FileDescriptorSet.FromString((scratch / _DESCRIPTORS).read_bytes()).file:
+        pool.Add(file)
+    cls = message_factory.GetMessageClass(pool.FindMessageTypeByName(name))
+    return Peer(
+        {
+            "binary": cls.FromString,
+            "json": lambda data: json_format.Parse(data, cls(), descriptor_pool=pool),
+            "text": lambda data: text_format.Parse(data.decode(), cls(), descriptor_pool=pool),
+        },
+        {
+            "binary": lambda message: message.SerializeToString(deterministic=True),
+            "json": lambda message: json_format.MessageToJson(message, descriptor_pool=pool),
+            "text": lambda message: text_format.MessageToString(message, descriptor_pool=pool),
+        },
+    )
+
+
+def _betterproto(name: str, scratch: Path) -> Peer:
+    if str(scratch) not in sys.path:
+        sys.path.append(str(scratch))
+    model = tfmodels.model_for(name)
+    package = model.__module__.replace("tfmodels.proto", _PLAIN_PACKAGE).rpartition(".")[0]
+    cls = getattr(importlib.import_module(package), model.__name__)
+    return Peer(
+        {"binary": cls.parse, "json": cls.from_json}, {"binary": bytes, "json": cls.to_json}
+    )
+
+
+def _protobuf_py(name: str, scratch: Path) -> Peer:
+    from protobuf import wkt
+
+    registry = wkt.FileDescriptorSet.from_binary(
+        (scratch / _DESCRIPTORS).read_bytes()
+    ).to_registry()
+    descriptor: Any = registry.message(name)
+    cls = descriptor.type
+    return Peer(
+        {"binary": cls.from_binary, "json": lambda data: cls.from_json(data, registry=registry)},
+        {"binary": cls.to_binary, "json": lambda message: message.to_json(registry=registry)},
+    )
+
+
+OURS, GOOGLE, BETTERPROTO = "tfmodels", "Google", "betterproto2"
+PEERS = {OURS: _ours, GOOGLE: _google, BETTERPROTO: _betterproto, "protobuf-py": _protobuf_py}
