@@ -221,15 +221,16 @@ def test_damage_has_its_path_and_offset(both, type, content, path, offset):
 
 
 @pytest.mark.parametrize(
-    ("content", "rule"),
+    ("content", "cause"),
     [
-        ("0a 80 80 80 80 08", "too-large"),
-        ("0a ff ff ff ff ff ff ff ff 7f", "too-large"),
-        ("0a ff ff ff ff 07", "damaged"),
+        ("0a 80 80 80 80 08", "2 GiB"),
+        ("0a ff ff ff ff ff ff ff ff 7f", "2 GiB"),
+        ("0a ff ff ff ff 07", "cut short"),
     ],
 )
-def test_a_declared_size_allocates_nothing(both, content, rule):
-    assert both.error(hexed(content), "GraphDef").rule == rule
+def test_a_declared_size_allocates_nothing(both, content, cause):
+    error = both.error(hexed(content), "GraphDef")
+    assert error.rule == "damaged" and cause in error.message
     tracemalloc.start()
     both.error(hexed(content), "GraphDef")
     peak = tracemalloc.get_traced_memory()[1]

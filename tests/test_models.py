@@ -189,6 +189,24 @@ def test_unknown_fields_survive_and_their_loss_is_named(kernel):
             write()
 
 
+def test_the_update_of_a_copy_is_validated():
+    attr = AttrValue(i=1)
+    assert attr.model_copy(update={"shape": {}, "i": None}) == AttrValue(shape={})
+    assert attr == AttrValue(i=1)
+    for update in ({"i": 2**63}, {"f": 1.0}, {"j": 1}):
+        with pytest.raises(ValueError):
+            attr.model_copy(update=update)
+
+
+def test_fields_given_at_their_defaults_count_as_given():
+    for kernel in (
+        KernelDef(device_type=""),
+        KernelDef.model_validate({"deviceType": ""}),
+        KernelDef.model_validate_json('{"deviceType": ""}'),
+    ):
+        assert kernel.model_fields_set == {"device_type"}
+
+
 def test_a_pickle_of_the_first_release_opens():
     stored = b"ctfmodels.model.message\n_unpickle\n(Vtensorflow.KernelDef\nC\x03\n\x01xtR."
     assert pickle.loads(stored) == KernelDef(op="x")

@@ -1,6 +1,7 @@
 """The text reader: its positions, its faults, and its agreement with Google's parser."""
 
 import math
+import re
 
 import pytest
 from google.protobuf import text_format
@@ -162,6 +163,12 @@ _STRICTER = (
     "expected an integer",
     "are both set",
 )
+# And where they are laxer: a sign may stand apart from its number.
+_LAXER = re.compile(r"-[\s#]")
+
+
+def test_a_sign_may_stand_apart_from_its_number():
+    assert tfmodels.loads("priority: - # comment\n 5", "KernelDef").priority == -5
 
 
 @pytest.mark.filterwarnings("ignore:invalid escape sequence")
@@ -175,7 +182,7 @@ def test_damaged_text_is_judged_as_google_judges_it(name, rng):
     try:
         expected = google_read(text.encode(), name, "text")
     except (text_format.ParseError, ValueError):
-        assert not report.valid or report.findings, text
+        assert report.findings or _LAXER.search(text), text
         return
     if not report.findings:
         ours = bytes(tfmodels.loads(text, name, format="text"))

@@ -138,7 +138,11 @@ class _ShortNames(GenerateJsonSchema):
 
 
 def complete(document: Json) -> Json:
-    """Add operations with typed bodies. They are served by the routes for any type."""
+    """Add operations with typed bodies. They are served by the routes for any type.
+
+    Requests too are typed by what we write. From the schema of all that we accept, generators
+    would make two attributes of every field that has two spellings.
+    """
     paths = document["paths"]
     for operations in paths.values():
         for operation in operations.values():
@@ -146,11 +150,13 @@ def complete(document: Json) -> Json:
                 other["content"] = {PROBLEM_JSON: other["content"]["application/json"]}
     models = {name: tfmodels.model_for(name) for name in _TYPED}
     references, definitions = models_json_schema(
-        [(model, mode) for model in models.values() for mode in ("validation", "serialization")],
+        [(model, "serialization") for model in models.values()],
         ref_template=_REFERENCE,
         schema_generator=_ShortNames,
     )
-    document["components"]["schemas"] |= definitions["$defs"]
+    for name, schema in definitions["$defs"].items():
+        # Generators name classes by title, and several packages have a TensorProto.
+        document["components"]["schemas"][name] = schema | {"title": name}
     for name, model in models.items():
         for verb in ("validate", "convert"):
             operation = copy.deepcopy(paths[f"/v1/{verb}/{{type}}"]["post"])
@@ -159,9 +165,8 @@ def complete(document: Json) -> Json:
             operation["parameters"] = [p for p in operation["parameters"] if p["in"] != "path"]
             del operation["responses"]["404"]
             body = operation["requestBody"] = _request_body(name)
-            body["content"]["application/json"]["schema"] = references[model, "validation"]
-            if verb == "convert":
-                answer = operation["responses"]["200"]["content"]["application/json"]
-                answer["schema"] = references[model, "serialization"]
+            typed = [body, operation["responses"]["200"]] if verb == "convert" else [body]
+            for each in typed:
+                each["content"]["application/json"]["schema"] = references[model, "serialization"]
             paths[f"/v1/{verb}/{name}"] = {"post": operation}
     return document

@@ -23,6 +23,14 @@ def test_operations_have_names_and_problems():
             assert (status == "200") != (list(response["content"]) == ["application/problem+json"])
 
 
+def test_generators_find_one_name_for_each_class_and_field():
+    schemas = DOCUMENT["components"]["schemas"].values()
+    assert len({schema["title"] for schema in schemas}) == len(schemas)
+    for schema in schemas:
+        names = [name.replace("_", "").lower() for name in schema.get("properties", ())]
+        assert len(set(names)) == len(names)
+
+
 @pytest.mark.parametrize("path", [path for path in OPERATIONS if "requestBody" in OPERATIONS[path]])
 def test_the_examples_work(server, path):
     content = OPERATIONS[path]["requestBody"]["content"]

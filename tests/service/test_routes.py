@@ -123,6 +123,13 @@ def test_bad_content_cannot_be_converted(server):
     assert response.text.rstrip() == '{\n "numaNode": 2\n}'
 
 
+def test_a_few_bytes_that_claim_gigabytes_are_damaged_and_not_too_large(server):
+    body = bytes.fromhex("0a ff ff ff ff 7f")
+    (finding,) = server.post("/v1/validate/GraphDef", content=body).json()["findings"]
+    assert finding["rule"] == "damaged" and "2 GiB" in finding["message"]
+    problem(server.post("/v1/convert/GraphDef", content=body), 422)
+
+
 def test_records_convert_both_ways(server):
     url, records = "/v1/convert/KernelDef", frame(bytes(KERNEL)) * 2
     lines = server.post(f"{url}?to=jsonl", content=gzip.compress(records)).content

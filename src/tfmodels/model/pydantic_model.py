@@ -13,9 +13,9 @@ from pydantic import (
     model_serializer,
     model_validator,
 )
-from pydantic_core import CoreSchema
+from pydantic_core import CoreSchema, to_json
 
-from tfmodels.model.collector import paused_for
+from tfmodels.model.collector import Pause, paused_for
 from tfmodels.model.decoding import as_bytes
 from tfmodels.model.fields import declared_fields
 from tfmodels.model.findings import warn_of
@@ -88,19 +88,15 @@ class ProtoJsonModel(BaseModel):
     ):
         """Our writer does the work, unless there are filters or a subclass has a say."""
         layout = self.__layout__
-        log = Log()
         is_filtered = info.include is not None or bool(info.exclude) or info.exclude_unset
         if (is_filtered or type(self) is not layout.cls) and layout.name not in FORMS:
+            log = Log()
             log_dropped(self.__dict__.get(UNKNOWN_FIELDS, b""), layout, log, None)
-            document = handler(self)
-        else:
-            python = info.mode == "python"
-            unaliased = "name" if python else "proto_name"
-            keys: Any = unaliased if info.by_alias is False else "json_name"
-            document = write(JsonWriter(log, python=python, keys=keys).write, self, log)
-        if log.faults:
             warn_of(log.findings(), stacklevel=3)
-        return document
+            return handler(self)
+        python = info.mode == "python"
+        unaliased = "name" if python else "proto_name"
+        return _document_of(self, python, unaliased if info.by_alias is False else "json_name")
 
     @classmethod
     def __get_pydantic_json_schema__(
@@ -124,12 +120,19 @@ class ProtoJsonModel(BaseModel):
         return message  # type: ignore[no-any-return]
 
     # Type checkers keep pydantic's own signatures, and go on refusing misspelt attributes.
+    # Where pydantic has nothing to add it is left out, which spares it building a validator.
     if not TYPE_CHECKING:
 
         def __init__(self, /, **values):
-            self.__pydantic_validator__.validate_python(
-                values, self_instance=self, context=Source.CONSTRUCTOR
-            )
+            layout = self.__layout__
+            if type(self) is layout.cls:
+                message = validate_document(layout, values, Source.CONSTRUCTOR, False)
+                object.__setattr__(self, "__dict__", message.__dict__)
+                _note_given(self, values)
+            else:
+                self.__pydantic_validator__.validate_python(
+                    values, self_instance=self, context=Source.CONSTRUCTOR
+                )
 
         # Or pydantic would call it for documents too.
         __init__.__pydantic_base_init__ = True
@@ -137,9 +140,11 @@ class ProtoJsonModel(BaseModel):
         @classmethod
         def model_validate(cls, obj, **options):
             """Validate a ProtoJSON document that is already Python values."""
-            if options.get("extra") == "ignore" and cls is cls.__layout__.cls:
-                return validate_document(cls.__layout__, obj, Source.PYTHON, ignore_unknown=True)
-            return super().model_validate(obj, **options)
+            ignore_unknown = options.get("extra") == "ignore"
+            if cls is not cls.__layout__.cls or (options and not ignore_unknown):
+                return super().model_validate(obj, **options)
+            message = validate_document(cls.__layout__, obj, Source.PYTHON, ignore_unknown)
+            return _note_given(message, obj)
 
         @classmethod
         def model_validate_json(cls, json_data, **options):
@@ -152,7 +157,36 @@ class ProtoJsonModel(BaseModel):
             with validating(cls.__name__, document) as log, paused_for(len(data)):
                 ignore_unknown = options.get("extra") == "ignore"
                 reader = JsonReader(log, Source.JSON, ignore_unknown=ignore_unknown)
-                return reader.read(cls.__layout__, document)
+                message = reader.read(cls.__layout__, document)
+            return _note_given(message, document)
+
+        def model_dump(self, *, mode="python", **options):
+            """The ProtoJSON document. Only with `mode="json"` are its values JSON's too."""
+            if options or type(self) is not self.__layout__.cls:
+                return super().model_dump(mode=mode, **options)
+            with Pause():
+                return _document_of(self, python=mode != "json")
+
+        def model_dump_json(self, *, indent=None, **options):
+            """The message as ProtoJSON."""
+            if options or type(self) is not self.__layout__.cls:
+                return super().model_dump_json(indent=indent, **options)
+            with Pause():
+                return to_json(_document_of(self, python=False), indent=indent).decode()
+
+        def model_copy(self, *, update=None, deep=False):
+            """A copy. Unlike in pydantic, `update` is validated, as assignments are."""
+            copied = super().model_copy(deep=deep)
+            fields = self.__layout__.by_name
+            # Members of a oneof are cleared before another is set.
+            for name, value in sorted((update or {}).items(), key=lambda item: item[1] is not None):
+                if name in fields:
+                    value = validate_assignment(copied, fields[name], value)
+                elif name not in type(self).model_fields:
+                    raise ValueError(f"{type(self).__name__} has no field {name!r}")
+                copied.__dict__[name] = value
+                copied.__pydantic_fields_set__.add(name)
+            return copied
 
         def __getattr__(self, name):
             """Our readers leave pydantic's bookkeeping out, which saves a third of the memory."""
@@ -182,3 +216,21 @@ class ProtoJsonModel(BaseModel):
                 setattr(self, name, None)
             else:
                 super().__delattr__(name)
+
+
+def _note_given(message: Any, document: Any) -> Any:
+    """Make `model_fields_set` name the fields that were given, even at their defaults."""
+    layout = message.__layout__
+    if type(document) is dict and layout.name not in FORMS:
+        known = layout.by_python_key
+        given = {known[key].name for key in document if key in known}
+        object.__setattr__(message, "__pydantic_fields_set__", given)
+    return message
+
+
+def _document_of(message: Any, python: bool, keys: Any = "json_name") -> Any:
+    log = Log()
+    document = write(JsonWriter(log, python=python, keys=keys).write, message, log)
+    if log.faults:
+        warn_of(log.findings(), stacklevel=3)
+    return document

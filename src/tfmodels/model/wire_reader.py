@@ -246,9 +246,8 @@ class WireReader:
 
     def _cut_short(self, path: Path, size: int, left: int, start: int) -> NoReturn:
         problem = f"{count(size, 'byte')} declared, {left:,} left"
-        if size > MAX_MESSAGE_BYTES:
-            self.log.stop("too-large", path, f"{problem}; {TOO_LARGE}", start)
-        self._damaged(path, f"{problem}; the data is cut short or damaged", start)
+        cause = TOO_LARGE if size > MAX_MESSAGE_BYTES else "the data is cut short or damaged"
+        self._damaged(path, f"{problem}; {cause}", start)
 
     def _damaged(self, path: Path, problem: str, position: int) -> NoReturn:
         self.log.stop("damaged", path, problem, position)
