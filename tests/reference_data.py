@@ -25,3 +25,16 @@ def corpus(relative_path):
 
 
 MANIFEST = table("corpus/manifest.tsv")
+# Google's parser takes these once it has the retired fields, which our oracle has.
+_NEED_RETIRED_FIELDS = ("eager-1.15/", "autotuning-constructed/", "xla/cudnn_version")
+READABLE = [
+    row
+    for row in MANIFEST
+    if row["google_parser"].startswith("ok") or row["path"].startswith(_NEED_RETIRED_FIELDS)
+]
+OF_FIRST_TYPES = [
+    row
+    for row in READABLE
+    if any(word in row["type"] for word in ("Kernel", "Device", "eager", "Autotuning", "nd4j"))
+    if row["format"] != "tfrecord"
+]

@@ -9,16 +9,8 @@ import pytest
 
 import tfmodels
 from tests.oracle import canonical, google_read
-from tests.reference_data import MANIFEST, corpus
+from tests.reference_data import READABLE, corpus
 from tests.schema_files import published_schema
-
-# Google's parser takes these once it has the retired fields, which our oracle has.
-_NEED_RETIRED_FIELDS = ("eager-1.15/", "autotuning-constructed/", "xla/cudnn_version")
-_READABLE = [
-    row
-    for row in MANIFEST
-    if row["google_parser"].startswith("ok") or row["path"].startswith(_NEED_RETIRED_FIELDS)
-]
 
 
 def each_message(row):
@@ -42,7 +34,7 @@ def validator(name):
     return jsonschema.Draft202012Validator(published_schema(name))
 
 
-@pytest.mark.parametrize("row", _READABLE, ids=lambda row: row["path"])
+@pytest.mark.parametrize("row", READABLE, ids=lambda row: row["path"])
 def test_means_the_same_as_to_google(row):
     name = row["type"]
     for message, expected in each_message(row):

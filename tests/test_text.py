@@ -3,6 +3,7 @@
 import math
 import re
 
+import google.protobuf
 import pytest
 from google.protobuf import text_format
 from hypothesis import given, settings
@@ -165,6 +166,9 @@ _STRICTER = (
 )
 # And where they are laxer: a sign may stand apart from its number.
 _LAXER = re.compile(r"-[\s#]")
+if google.protobuf.__version__.startswith("5."):
+    # That release takes only three dotted names before a type URL's slash.
+    _LAXER = re.compile(_LAXER.pattern + r"|\[(?!type\.googleapis\.com/)[^\]\n]*/")
 
 
 def test_a_sign_may_stand_apart_from_its_number():

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import tfmodels
+from tests.oracle import canonical, google_read
+from tests.reference_data import OF_FIRST_TYPES, corpus
 from tests.samples import GRAPH, GRAPH_BYTES, GRAPH_DOCUMENT, NEW_FIELD, example, record_file
 
 EXAMPLES = [example(number) for number in range(3)]
@@ -118,3 +120,13 @@ def test_a_file_past_2_gib_is_refused_unread(write, command):
     result = tfmodels(command, "huge.pb")
     assert result.status == 1
     assert "2 GiB" in result.err
+
+
+@pytest.mark.parametrize("row", OF_FIRST_TYPES, ids=lambda row: row["path"])
+def test_real_files_convert_to_what_google_reads(row):
+    name, path = row["type"], corpus(row["path"])
+    expected = canonical(google_read(path.read_bytes(), name, row["format"]))
+    assert tfmodels("validate", path, "--type", name).status == 0
+    for format in ("binary", "json", "text"):
+        result = tfmodels("convert", path, "--type", name, "--to", format, "--strict")
+        assert canonical(google_read(result.data, name, format)) == expected

@@ -6,7 +6,7 @@ import pytest
 
 import tfmodels
 from tests.oracle import canonical, google_read
-from tests.reference_data import MANIFEST, corpus
+from tests.reference_data import OF_FIRST_TYPES, corpus
 from tests.service.servers import problem
 from tfmodels.formats.records import frame
 
@@ -138,16 +138,7 @@ def test_records_convert_both_ways(server):
     assert problem(server.post(url, content=records), 422)["findings"][0]["rule"] == "wrong-format"
 
 
-FIRST_TYPES = ("Kernel", "Device", "eager", "Autotuning", "nd4j")
-SAMPLES = [
-    row
-    for row in MANIFEST
-    if any(word in row["type"] for word in FIRST_TYPES) and row["google_parser"] == "ok"
-    if row["format"] in FORMATS
-]
-
-
-@pytest.mark.parametrize("row", SAMPLES, ids=lambda row: row["path"])
+@pytest.mark.parametrize("row", OF_FIRST_TYPES, ids=lambda row: row["path"])
 def test_real_files_convert_to_what_google_reads(server, row):
     name, body = row["type"], corpus(row["path"]).read_bytes()
     expected = canonical(google_read(body, name, row["format"]))
