@@ -350,3 +350,13 @@ def test_the_collector_is_left_as_it_was_found(is_enabled):
         assert gc.isenabled() == is_enabled
     finally:
         gc.enable()
+
+
+def test_unset_fields_of_a_read_message_behave_as_any_other():
+    node, other = NodeDef.parse(b"\n\1a"), NodeDef.parse(b"\n\1a")
+    assert list(dict(node)) == list(NodeDef.model_fields)
+    assert node == other == NodeDef.model_construct(name="a") == NodeDef(name="a", op="", input=[])
+    node.input.append("b")
+    node.attr["T"] = AttrValue(i=1)
+    assert (other.input, other.attr) == ([], {})
+    assert NodeDef.parse(bytes(node)) == NodeDef(name="a", input=["b"], attr={"T": {"i": 1}})

@@ -43,7 +43,7 @@ ATTRS = [
 def messages_in(message):
     yield message
     for field in message.__layout__.fields:
-        value = message.__dict__[field.name]
+        value = getattr(message, field.name)
         if field.layout and value:
             held = value.values() if field.shape == MAP else value
             for inner in held if field.shape in (MAP, REPEATED) else [value]:
@@ -67,7 +67,7 @@ def damage(message, random):
     target = random.choice(list(messages_in(message)))
     if fields := [field for field in target.__layout__.fields if not field.declared.deprecated]:
         field = random.choice(fields)
-        held, value = target.__dict__[field.name], value_for(field, random)
+        held, value = getattr(target, field.name), value_for(field, random)
         if field.shape == MAP:
             held[random.choice([*held, *WORDS[:8]]) if field.key.default == "" else 0] = value
         elif field.shape == REPEATED:

@@ -83,7 +83,7 @@ def test_an_idle_worker_that_dies_costs_nothing(service):
 
 @pytest.mark.parametrize(
     "body",
-    [b"\n\0" * 1_500_000, b'{"node":[' + b"[]," * 9_000_000 + b"[]]}"],
+    [b"\n\x08\n\2ab\x1a\2cd" * 1_500_000, b'{"node":[' + b"[]," * 9_000_000 + b"[]]}"],
     ids=["Python", "native"],
 )
 def test_running_out_of_memory(service, body):

@@ -53,7 +53,7 @@ class Declared:
             return None
         if self.is_list:
             return self._list_fault(value, path, self.field)
-        member = value.__dict__[self.field]
+        member = value.__dict__.get(self.field)
         if member is None:
             return self._wrong_kind(value, path)
         if self.minimum is not None and self.field == "i" and member < self.minimum:
@@ -97,9 +97,9 @@ def kinds_in(value: AttrValue) -> list[str]:
     """The members that are set, such as `i` or `list.s`. An empty list is just `list`."""
     if value.list:
         items = value.list.__dict__
-        return [f"list.{field}" for field in FIELD_OF_TYPE.values() if items[field]] or ["list"]
+        return [f"list.{field}" for field in FIELD_OF_TYPE.values() if items.get(field)] or ["list"]
     members = (*FIELD_OF_TYPE.values(), "placeholder")
-    return [field for field in members if value.__dict__[field] is not None]
+    return [field for field in members if value.__dict__.get(field) is not None]
 
 
 def members(value: AttrValue, field: str, path: Path) -> Iterator[tuple[Any, Path]]:
@@ -113,13 +113,13 @@ def members(value: AttrValue, field: str, path: Path) -> Iterator[tuple[Any, Pat
 
 def content_faults(value: AttrValue, path: Path) -> Faults:
     """The faults of the shapes and tensors in a value, and in the attrs of its funcs."""
-    held = value.list or value
-    if held.shape:
+    held = (value.__dict__.get("list") or value).__dict__
+    if held.get("shape"):
         yield from filter(None, starmap(shape_fault, members(value, "shape", path)))
-    if held.tensor:
+    if held.get("tensor"):
         for tensor, place in members(value, "tensor", path):
             yield from tensor_faults(tensor, place)
-    if held.func:
+    if held.get("func"):
         for func, place in members(value, "func", path):
             yield from _func_faults(func, place)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.attrs import undeclared_faults
@@ -22,11 +23,13 @@ from tfmodels.checks.signatures import Signature
 from tfmodels.model.paths import Path
 
 if TYPE_CHECKING:
+    from tfmodels.proto.tensorflow import TensorProto
     from tfmodels.proto.tensorflow.eager import (
         EnqueueRequest,
         Operation,
         QueueItem,
         RegisterFunctionOp,
+        RemoteTensorHandle,
         SendPackedHandleOp,
         SendTensorOp,
     )
@@ -73,7 +76,8 @@ def operation_faults(operation: Operation, path: Path, context: Context) -> Faul
 
 
 def _input_faults(operation: Operation, signature: Signature, path: Path) -> Faults:
-    field, given = "inputs", operation.__dict__["inputs"]  # Where TensorFlow 1.15 put them.
+    field = "inputs"  # Where TensorFlow 1.15 put them.
+    given: Sequence[RemoteTensorHandle | TensorProto | None] = operation.inputs
     if operation.op_inputs:
         field, given = "opInputs", [one.remote_handle or one.tensor for one in operation.op_inputs]
     inputs = signature.wiring(operation.attrs, inferred=True).inputs

@@ -100,7 +100,7 @@ def walk(message: Any, path: Path, context: Context, depth: int = 0) -> Faults:
         if rules := _OUTER.get(layout.name):
             yield from rules(message, path, context)
         for field, rules in _plan(layout):
-            if value := message.__dict__[field.name]:
+            if value := message.__dict__.get(field.name):
                 below = depth + (2 if field.shape == MAP else 1)
                 for child, place in _children(field, value, path):
                     if rules:

@@ -42,5 +42,7 @@ def _position(value: Any, keys: list[str], places: dict[int, dict[Any, int]]) ->
             member = int(key)
         if member not in places.get(id(value), ()):
             break
-        position, value = places[id(value)][member], value[member]
+        position = places[id(value)][member]
+        # A field can stand in the text and be unset, as with an enum name that was ignored.
+        value = value.get(member) if isinstance(value, dict) else value[member]
     return position

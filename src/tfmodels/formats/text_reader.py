@@ -82,7 +82,7 @@ class TextReader:
                     values[field.name] = value
             else:
                 starts.setdefault(field.name, start)
-                self._items(field, values[field.name], head[2], path, depth, start)
+                self._items(field, field.container_in(values), head[2], path, depth, start)
             head = _next_head(text, self.position)
 
         if head[3] != closer:
@@ -144,7 +144,7 @@ class TextReader:
         self.position += 1
         logged = len(log.faults)
         log.messages_left += 1  # An entry is a level, but does not count as a message.
-        entry = field.entry.new()
+        entry = field.new_entry()
         try:
             self._message(field.entry, closer, here, depth + 1, entry)
         finally:

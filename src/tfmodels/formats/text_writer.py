@@ -32,7 +32,7 @@ class TextWriter:
         values = message.__dict__
         if layout.name != ANY or not self._expanded_any(message, path, depth):
             for field in layout.fields:
-                value = values[field.name]
+                value = values.get(field.name)
                 if value is None or (field.omits_falsy and not value):
                     continue
                 if field.shape != SINGLE:

@@ -34,14 +34,13 @@ class _Shortener(reprlib.Repr):
 
 def shown_fields(message: Any) -> list[tuple[str, Any]]:
     """The fields that are set, a subclass's own, and the unknown ones."""
-    fields = message.__layout__.by_name
-    own = type(message).model_fields
-    return [
-        (name, value)
-        for name, value in message.__dict__.items()
-        if (fields[name].is_set(value) if name in fields else name == UNKNOWN_FIELDS)
-        or (name not in fields and name in own and own[name].repr)
+    fields, values = message.__layout__.by_name, message.__dict__
+    names = [
+        name
+        for name, info in type(message).model_fields.items()
+        if name in values and (fields[name].is_set(values[name]) if name in fields else info.repr)
     ]
+    return [(name, values[name]) for name in [*names, UNKNOWN_FIELDS] if name in values]
 
 
 short_repr = _Shortener().repr

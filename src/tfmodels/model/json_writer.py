@@ -50,7 +50,7 @@ class JsonWriter:
             return FORMS[layout.name].write(self, layout, message, path, depth)
         document = {}
         for field in layout.fields:
-            value = values[field.name]
+            value = values.get(field.name)
             if value is None or not field.is_set(value):
                 continue
             if field.shape != SINGLE:

@@ -51,6 +51,8 @@ class Field:
 
         has_presence = self.shape == SINGLE and (self.layout or self.oneof or declared.optional)
         self.default = self.scalar.default if self.shape == SINGLE and not has_presence else None
+        # The value of an unset field, only to be looked at: a list or dict here is shared.
+        self.unset: Any = {} if declared.key else [] if declared.repeated else self.default
         # -0.0 is falsy and yet not the default.
         self.has_signed_zero = self.default is not None and isinstance(self.scalar, Double)
         self.omits_falsy = not has_presence and not self.has_signed_zero
@@ -74,9 +76,27 @@ class Field:
             return bool(value) or math.copysign(1, value) < 0
         return bool(value) if self.omits_falsy else value is not None
 
+    def value_in(self, values: dict[str, Any]) -> Any:
+        """The field's value in a message's `__dict__`, only to be looked at."""
+        return values.get(self.name, self.unset)
+
+    def container_in(self, values: dict[str, Any]) -> Any:
+        """The field's list or dict in a message's `__dict__`, to be filled."""
+        if self.name not in values:
+            values[self.name] = self.unset.copy()
+        return values[self.name]
+
+    def new_entry(self) -> Any:
+        entry = _Entry()
+        entry.key, entry.value = self.key.default, self.entry.fields[1].default
+        return entry
+
 
 class _Entry:
     """Holds the key and value of a map entry while it is read."""
+
+    key: Any
+    value: Any
 
 
 class Layout:
@@ -105,24 +125,13 @@ class Layout:
             if field.oneof:
                 self.oneof_field_by_group.setdefault(field.oneof, []).append(field)
         self.is_well_known = self.name.startswith("google.protobuf.")
-        self.defaults = {field.name: field.default for field in fields}
-        self.lists = [field.name for field in fields if field.shape == REPEATED]
-        self.maps = [field.name for field in fields if field.shape == MAP]
         self.cls = cls
 
     def new(self) -> Any:
         """An empty message, made without validation."""
-        message = _allocate(self.cls)
-        values = message.__dict__
-        values |= self.defaults
-        for name in self.lists:
-            values[name] = []
-        for name in self.maps:
-            values[name] = {}
-        return message
+        return object.__new__(self.cls)
 
 
-_allocate: Any = object.__new__
 _LAYOUTS: dict[str, Layout] = {}
 
 

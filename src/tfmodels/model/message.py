@@ -68,7 +68,10 @@ class Message(ProtoJsonModel, betterproto2.Message):  # type: ignore[misc]
                 log.stop("damaged", None, f"{size:,} bytes declared, {len(data):,} left", 0)
         read = self.parse(data)
         own = bytes(self)
-        self.__dict__.update((self.parse(own + data) if own else read).__dict__)
+        merged = self.parse(own + data) if own else read
+        for name in self.__layout__.by_name:
+            self.__dict__.pop(name, None)
+        self.__dict__.update(merged.__dict__)
         self.__pydantic_fields_set__.update(read.model_fields_set)
         return self
 
@@ -143,13 +146,13 @@ class Message(ProtoJsonModel, betterproto2.Message):  # type: ignore[misc]
         if type(other) is not type(self):
             return NotImplemented
         mine, theirs = self.__dict__, other.__dict__
-        if mine.keys() != theirs.keys():
-            return False
-        for name, value in mine.items():
-            if value != theirs[name]:
-                field = self.__layout__.by_name.get(name)
+        for name in mine.keys() | theirs.keys():
+            field = self.__layout__.by_name.get(name)
+            unset = field and field.unset
+            value, counterpart = mine.get(name, unset), theirs.get(name, unset)
+            if value != counterpart:
                 is_float = field and isinstance(field.scalar, Double)
-                if not is_float or _without_nan(value) != _without_nan(theirs[name]):
+                if not is_float or _without_nan(value) != _without_nan(counterpart):
                     return False
         return True
 

@@ -1,6 +1,6 @@
 """The pydantic half of `Message`: validation, serialization and JSON Schema, all in ProtoJSON."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import (
@@ -25,6 +25,7 @@ from tfmodels.model.json_writer import JsonWriter
 from tfmodels.model.layout import UNKNOWN_FIELDS, Layout, layout_named
 from tfmodels.model.log import Log
 from tfmodels.model.scalars import Source
+from tfmodels.model.unset import Unset
 from tfmodels.model.validation import validate_assignment, validate_document, validating
 from tfmodels.model.well_known_json import FORMS
 from tfmodels.model.wire_reader import log_dropped
@@ -54,6 +55,14 @@ class ProtoJsonModel(BaseModel):
             cls.__layout__ = layout_named(proto_name)
             cls.__layout__.define(cls, declared_fields(cls), reserved)
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, proto_name: str | None = None, **options: Any) -> None:
+        if proto_name:
+            for field in cls.__layout__.fields:
+                setattr(cls, field.name, Unset(field))
+            # The class stays unbuilt. But FastAPI's adapters for it warn if they are built late.
+            cls.model_config["defer_build"] = False
+
     @model_validator(mode="before")
     @classmethod
     def _read_proto_json(cls, document: Any, info: ValidationInfo) -> Any:
@@ -74,12 +83,8 @@ class ProtoJsonModel(BaseModel):
             if cls is not layout.cls:
                 added = {key: value for key, value in document.items() if key not in known}
                 document = {key: value for key, value in document.items() if key in known}
-        values = validate_document(layout, document, source, ignore_unknown).__dict__
-        return added | {
-            field.name: values[field.name]
-            for field in layout.fields
-            if field.name in given or field.is_set(values[field.name])
-        }
+        message = validate_document(layout, document, source, ignore_unknown)
+        return added | {name: getattr(message, name) for name in given | _set_fields(message)}
 
     # A return annotation would become the JSON Schema of the output.
     @model_serializer(mode="wrap")
@@ -93,7 +98,10 @@ class ProtoJsonModel(BaseModel):
             log = Log()
             log_dropped(self.__dict__.get(UNKNOWN_FIELDS, b""), layout, log, None)
             warn_of(log.findings(), stacklevel=3)
-            return handler(self)
+            # pydantic writes what `__dict__` holds, in that order.
+            complete = self.__copy__()
+            object.__setattr__(complete, "__dict__", dict(self._values()))
+            return handler(complete)
         python = info.mode == "python"
         unaliased = "name" if python else "proto_name"
         return _document_of(self, python, unaliased if info.by_alias is False else "json_name")
@@ -108,6 +116,13 @@ class ProtoJsonModel(BaseModel):
         if hasattr(cls, "__layout__"):
             rewrite_schema(handler.resolve_ref_schema(schema), cls, handler)
         return schema
+
+    def _values(self) -> Iterator[tuple[str, Any]]:
+        return ((name, getattr(self, name)) for name in type(self).model_fields)
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        yield from self._values()
+        yield from (self.model_extra or {}).items()
 
     @classmethod
     def _adopt(cls, message: Any) -> Self:
@@ -192,10 +207,7 @@ class ProtoJsonModel(BaseModel):
             """Our readers leave pydantic's bookkeeping out, which saves a third of the memory."""
             if name not in _BOOKKEEPING:
                 return super().__getattr__(name)
-            value = None
-            if name == "__pydantic_fields_set__":
-                values = self.__dict__
-                value = {f.name for f in self.__layout__.fields if f.is_set(values[f.name])}
+            value = _set_fields(self) if name == "__pydantic_fields_set__" else None
             object.__setattr__(self, name, value)
             return value
 
@@ -216,6 +228,11 @@ class ProtoJsonModel(BaseModel):
                 setattr(self, name, None)
             else:
                 super().__delattr__(name)
+
+
+def _set_fields(message: Any) -> set[str]:
+    values = message.__dict__
+    return {f.name for f in message.__layout__.fields if f.is_set(f.value_in(values))}
 
 
 def _note_given(message: Any, document: Any) -> Any:

@@ -43,12 +43,12 @@ def validate_assignment(message: Any, field: Field, value: Any) -> Any:
     with validating(type(message).__name__, document) as log:
         if field.oneof and value is not None:
             for other in layout.oneof_field_by_group[field.oneof]:
-                if other is not field and message.__dict__[other.name] is not None:
+                if other is not field and message.__dict__.get(other.name) is not None:
                     conflict = oneof_conflict(field, other.name, field.name)
                     conflict.args = (f"{conflict}; set {other.name} to None first",)
                     log_refusal(log, conflict, (None, field.name), None, ignore_unknown=False)
         reader = JsonReader(log, Source.CONSTRUCTOR)
-        return reader.fields(layout, document, None, 0).__dict__[field.name]
+        return getattr(reader.fields(layout, document, None, 0), field.name)
 
 
 def _details(fault: Fault, log: Log, value: Any) -> InitErrorDetails:

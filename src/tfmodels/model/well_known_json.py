@@ -61,7 +61,7 @@ class _Spelled(Form):
         self, writer: JsonWriter, layout: Layout, message: Any, path: Path, depth: int
     ) -> Any:
         try:
-            return self._spell(*(message.__dict__[name] for name in layout.by_name))
+            return self._spell(*(getattr(message, name) for name in layout.by_name))
         except Refusal as refusal:
             if not writer.python:
                 writer.log.error(refusal.rule, path, str(refusal))
@@ -122,10 +122,10 @@ class _Container(Form):
         self, writer: JsonWriter, layout: Layout, message: Any, path: Path, depth: int
     ) -> Any:
         field = layout.fields[0]
-        return writer.container(field, message.__dict__[field.name], path, depth)
+        return writer.container(field, field.value_in(message.__dict__), path, depth)
 
     def schema(self, layout: Layout, reading: bool) -> dict[str, Any]:
-        return {"type": "object" if layout.maps else "array"}
+        return {"type": "object" if layout.fields[0].key else "array"}
 
 
 class _Value(Form):
@@ -155,7 +155,7 @@ class _Value(Form):
         self, writer: JsonWriter, layout: Layout, message: Any, path: Path, depth: int
     ) -> Any:
         for field in layout.fields:
-            value = message.__dict__[field.name]
+            value = message.__dict__.get(field.name)
             if value is None or field.accepts_null:
                 continue
             if field.layout:

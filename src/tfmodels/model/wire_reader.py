@@ -111,7 +111,8 @@ class WireReader:
         field = layout.by_tag.get(tag)
         if field is None:
             return self._unknown_field(layout, values, start, end, path, depth)
-        scalar, held, wire_type = field.scalar, values[field.name], tag & 7
+        scalar, wire_type = field.scalar, tag & 7
+        held: Any = values.get(field.name) if field.shape == SINGLE else field.container_in(values)
         is_item = field.shape == REPEATED and not field.packable
         here = (path, field.json_name, len(held)) if is_item else (path, field.json_name)
 
@@ -150,7 +151,7 @@ class WireReader:
             return position
         if field.oneof:
             for member in layout.oneof_field_by_group[field.oneof]:
-                values[member.name] = None
+                values.pop(member.name, None)
         values[field.name] = value
         return position
 
@@ -170,7 +171,7 @@ class WireReader:
             if field and field.shape == SINGLE:
                 message.__dict__[field.name] = self.partial
             elif field and field.shape == REPEATED:
-                message.__dict__[field.name].append(self.partial)
+                field.container_in(message.__dict__).append(self.partial)
         self.partial, self._partial_path = message, path
 
     def _entry(
@@ -186,7 +187,7 @@ class WireReader:
         log = self.log
         logged = len(log.faults)
         here = [path, field.json_name]
-        entry = field.entry.new()
+        entry = field.new_entry()
         log.messages_left += 1  # An entry is a level, but does not count as a message.
         try:
             self._message(field.entry, first, end, here, depth, entry)

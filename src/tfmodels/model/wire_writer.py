@@ -22,7 +22,7 @@ def _message(message: Any, layout: Layout, depth: int) -> bytes:
     values = message.__dict__
     parts: list[bytes] = []
     for field in layout.fields:
-        value = values[field.name]
+        value = values.get(field.name)
         if value is None or not field.is_set(value):
             continue
         if field.shape == MAP:

@@ -53,7 +53,7 @@ def _find_faults(message: Any, layout: Layout, log: Log, path: Path, depth: int)
     if depth > log.max_depth:
         log.stop_over_limit(path)
     for field in layout.fields:
-        value = message.__dict__[field.name]
+        value = field.value_in(message.__dict__)
         here = (path, field.json_name)
         container = dict if field.shape == MAP else list
         items: list[tuple[Path, Any]] = []

@@ -51,7 +51,7 @@ def _field(field: Field) -> Iterator[str]:
     target = f"values[{field.name!r}]"
     if field.shape == MAP:
         yield give_up_if("type(value) is not dict")
-        yield f"entries = {target}"
+        yield f"{target} = entries = {{}}"
         key = _scalar(STRING, "key")
         if field.key is not STRING:
             key = f"{READER.constant(field.key.read_key)}(key, {READER.constant(Source.JSON)})"
@@ -64,7 +64,7 @@ def _field(field: Field) -> Iterator[str]:
             read = READER.constant(field.scalar.read_all)
             yield f"{target} = {read}(value, {READER.constant(Source.JSON)})"
         else:
-            yield f"items = {target}"
+            yield f"{target} = items = []"
             yield f"for item in value: items.append({_value(field, 'item')})"
     else:
         yield f"{target} = {_value(field, 'value')}"

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from tfmodels.model.layout import MAP, REPEATED, Field, Layout
+from tfmodels.model.layout import UNKNOWN_FIELDS, Field, Layout
 from tfmodels.model.log import Log
 
 GAVE_UP: Any = object()
@@ -72,10 +72,6 @@ class Specialiser:
         yield "next(budget)"
         yield f"message = allocate({self.constant(layout.cls)})"
         yield "values = message.__dict__"
-        yield f"values |= {self.constant(layout.defaults)}"
-        for field in layout.fields:
-            if field.shape in (REPEATED, MAP):
-                yield f"values[{field.name!r}] = {'{}' if field.shape == MAP else '[]'}"
 
     def each_set_field(
         self, layout: Layout, write: Callable[[Field, str], Iterable[str]]
@@ -83,24 +79,24 @@ class Specialiser:
         """Source that runs what `write` gives for a field and its variable, if the field is set."""
         yield from descend(layout)
         yield "values = message.__dict__"
-        # One value more means unknown fields.
-        yield give_up_if(f"len(values) != {len(layout.fields)}")
+        yield give_up_if(f"{UNKNOWN_FIELDS!r} in values")
         yield give_up_if(f"type(message) is not {self.constant(layout.cls)}")
-        variables = [f"field_{field.number}" for field in layout.fields]
-        if variables:
-            getter = operator.itemgetter(*(field.name for field in layout.fields))
-            yield f"{', '.join(variables)} = {self.constant(getter)}(values)"
-        for field, variable in zip(layout.fields, variables, strict=True):
+        oneof = None
+        for field in layout.fields:
+            is_set = f"(value := values[{field.name!r}])"
             if field.has_signed_zero:
-                yield f"if {variable} or {self.constant(field.is_set)}({variable}):"
-            else:
-                yield f"if {variable}:" if field.omits_falsy else f"if {variable} is not None:"
-            yield indented(write(field, variable))
+                is_set = f"{self.constant(field.is_set)}({is_set})"
+            elif not field.omits_falsy:
+                is_set += " is not None"
+            keyword = "elif" if oneof and field.oneof == oneof else "if"
+            yield f"{keyword} {field.name!r} in values and {is_set}:"
+            yield indented(write(field, "value"))
+            oneof = field.oneof
 
 
 def descend(layout: Layout) -> Iterator[str]:
     """Near the depth limit, the general code counts exactly."""
-    if layout.maps or any(field.layout for field in layout.fields):
+    if any(field.layout or field.key for field in layout.fields):
         yield give_up_if("room < 2")
 
 

@@ -41,7 +41,7 @@ def _any_field(layout: Layout) -> Iterator[str]:
 
 
 def _field(field: Field) -> Iterator[str]:
-    target = f"values[{field.name!r}]"
+    target, is_held = f"values[{field.name!r}]", f"{field.name!r} in values"
     yield from only_member(field)
     if field.shape == MAP:
         key, value = field.entry.fields
@@ -50,17 +50,20 @@ def _field(field: Field) -> Iterator[str]:
         yield give_up_if(f"data[position] != {key.tag[0]}")
         yield from _value(key, "key = {}")
         yield give_up_if(f"data[position] != {value.tag[0]}")
+        yield f"if not {is_held}: {target} = {{}}"
         yield from _value(value, f"{target}[key] = {{}}", levels=2)
         yield give_up_if("position != entry_end")
     elif field.packed:
         yield from _varint(field)
         decode = READER.constant(functools.partial(decode_packed, field.scalar))
-        yield f"{target} += {decode}({_PAYLOAD})"
+        yield give_up_if(is_held)
+        yield f"{target} = [*{decode}({_PAYLOAD})]"
     elif field.shape == REPEATED:
+        yield f"if not {is_held}: {target} = []"
         yield from _value(field, f"{target}.append({{}})")
     else:
         if field.layout and not field.oneof:
-            yield give_up_if(f"{target} is not None")
+            yield give_up_if(is_held)
         yield from _value(field, f"{target} = {{}}")
 
 
