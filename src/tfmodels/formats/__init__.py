@@ -1,5 +1,6 @@
 """The formats. Those of one message each have a module with the verbs `read` and `write`."""
 
+import functools
 import importlib
 from typing import Any
 
@@ -8,6 +9,7 @@ RECORD_FORMATS = ("tfrecord", "jsonl")
 FORMATS = MESSAGE_FORMATS + RECORD_FORMATS
 
 
+@functools.cache
 def codec(format: str) -> Any:
     return importlib.import_module(f"tfmodels.formats.{format}")
 

@@ -1,7 +1,9 @@
 """Scalar values as the text format spells them, both ways."""
 
+import codecs
 import math
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from tfmodels.model.enums import EnumScalar
@@ -107,14 +109,14 @@ def _one_escape(match: re.Match[bytes]) -> bytes:
 
 
 _NAMED = {ord(key): f"\\{name}" for key, name in zip("\n\r\t\"'\\", "nrt\"'\\", strict=True)}
-_BYTE_ESCAPES = [
+_BYTE_ESCAPES: Any = [
     _NAMED.get(byte) or (chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}") for byte in range(256)
 ]
 _needs_no_escape = re.compile(r"[ !#-&(-\[\]-~]*").fullmatch
 
 
 def spell_bytes(value: bytes) -> str:
-    return f'"{value.decode("latin-1").translate(_BYTE_ESCAPES)}"'
+    return f'"{codecs.charmap_decode(value, "strict", _BYTE_ESCAPES)[0]}"'
 
 
 def spell(scalar: Scalar, value: Any) -> str:
@@ -136,3 +138,10 @@ def spell(scalar: Scalar, value: Any) -> str:
     if isinstance(scalar, Bool):
         return "true" if value else "false"
     return f"{value:d}"
+
+
+def spell_all(scalar: Scalar, values: list[Any]) -> Iterable[str]:
+    """The same as `spell` for each, and faster for floats."""
+    if isinstance(scalar, Double) and len(values) > 4 and math.isfinite(sum(values)):
+        return map(repr, scalar.all_to_json(values))
+    return (spell(scalar, value) for value in values)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfmodels.formats.text_literals import spell, spell_bytes
+from tfmodels.formats.text_literals import spell, spell_all, spell_bytes
 from tfmodels.formats.text_reader import is_type_url
 from tfmodels.model.layout import ANY, REPEATED, SINGLE, UNKNOWN_FIELDS, Field, Layout
 from tfmodels.model.log import Log, Stop
@@ -57,13 +57,17 @@ class TextWriter:
     def _container(self, field: Field, items: Any, path: Path, depth: int) -> None:
         if field.scalar:
             field.scalar.check_all(items if field.shape == REPEATED else list(items.values()))
+        indent = "  " * depth
+        if field.shape == REPEATED and field.scalar:
+            head = f"{indent}{field.proto_name}: "
+            self._lines += head, f"\n{head}".join(spell_all(field.scalar, items)), "\n"
+            return
         if field.shape == REPEATED:
             for index, item in enumerate(items):
                 self._field(field, item, (path, index), depth)
             return
         if depth >= self._log.max_depth:
             raise TypeError
-        indent = "  " * depth
         keys = sorted(items)
         field.key.check_all(keys)
         for key in keys:

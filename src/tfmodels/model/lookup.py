@@ -1,5 +1,6 @@
 """Finding a type by name. The generated index says which module to load, so none is imported."""
 
+import functools
 import importlib
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ _FORMERLY_IN_TENSORFLOW = {"AutotuneResult", "AutotuningLog", "ComputeCapability
 _PREFERRED_PACKAGES = ("tensorflow", "xla")
 
 
+@functools.cache
 def _index() -> dict[str, tuple[str, str, str]]:
     """Each message's package, module and class."""
     index: dict[str, Any] = importlib.import_module("tfmodels.proto._index").MESSAGES
@@ -55,6 +57,7 @@ def model_for(name: str) -> type["Message"]:
     return model
 
 
+@functools.cache
 def _expand(short: str) -> str:
     index = _index()
     matches = [
