@@ -12,7 +12,7 @@ from typing import Any
 import tfmodels
 from tfmodels.model.log import Log
 from tfmodels.model.wire_reader import WireReader
-from tools.bench.measure import best_times, peak_memory, start_up_times
+from tools.bench.measure import best_times, peak_memory, start_up_times, time_ratio
 from tools.bench.peers import BETTERPROTO, GOOGLE, OURS, PEERS, Peer, prepare
 from tools.bench.workloads import Workload, from_file, made_up, raw_tensor
 
@@ -92,17 +92,16 @@ class Bench:
         del large
         for format, (one, ten) in inputs.items():
             read = functools.partial(tfmodels.loads, type=model, format=format)
-            jobs = {"ten": functools.partial(read, ten)}
             # Ten small reads hold as much as one large, so both get their memory from the system.
-            jobs["one"] = functools.partial(_apply, read, [one] * 10)
-            times = best_times(jobs, self._rounds)
+            ten_small = functools.partial(_apply, read, [one] * 10)
+            ratio = 10 * time_ratio(functools.partial(read, ten), ten_small, self._rounds)
             peaks = [self._peak(OURS, workload, format, [data]) for data in (one, ten)]
             what = f"{workload.name}: ten times the {format}"
-            self._at_most(f"{what}, times the time", 10 * times["ten"] / times["one"], 12)
+            self._at_most(f"{what}, times the time", ratio, 12)
             self._at_most(f"{what}, times the memory", peaks[1] / peaks[0], 12)
 
     def start_up_and_large_tensor(self) -> None:
-        times = start_up_times({"theirs": _DEPENDENCIES, "ours": _FIRST_USE}, 3 * self._rounds)
+        times = start_up_times({"theirs": _DEPENDENCIES, "ours": _FIRST_USE}, 8 * self._rounds)
         what = f"import and first use, times the dependencies' {1000 * times['theirs']:.0f} ms"
         self._at_most(what, times["ours"] / times["theirs"], 1.5)
         tensor = Workload("", [raw_tensor(random.Random(0), 10**8)])

@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import os
 import re
+import statistics
 import subprocess
 import sys
 import time
@@ -25,14 +26,24 @@ def best_times(jobs: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str, 
     for _ in range(rounds):
         for name, job in jobs.items():
             if spent[name] < _ENOUGH_SECONDS:
-                gc.collect()
-                start = time.process_time()
-                result = job()
-                gc.collect(0)  # Work that a paused collector has put off counts too.
-                seconds = time.process_time() - start
-                del result
+                seconds = _seconds(job)
                 best[name], spent[name] = min(best[name], seconds), spent[name] + seconds
     return best
+
+
+def time_ratio(job: Callable[[], Any], baseline: Callable[[], Any], rounds: int) -> float:
+    """The median over pairs of runs. For jobs so long that their best time is luck."""
+    return statistics.median(_seconds(job) / _seconds(baseline) for _ in range(rounds))
+
+
+def _seconds(job: Callable[[], Any]) -> float:
+    gc.collect()
+    start = time.process_time()
+    result = job()
+    gc.collect(0)  # Work that a paused collector has put off counts too.
+    seconds = time.process_time() - start
+    del result
+    return seconds
 
 
 def peak_memory(peer: str, type_name: str, format: str, inputs: list[bytes], scratch: Path) -> int:
