@@ -21,6 +21,8 @@ def assert_properties(name, rng):
     expected = random_message(name, rng)
     model = tfmodels.model_for(name)
     message = model.parse(canonical(expected))
+    # Parsers take a list packed or not, so only the size shows that it is encoded as declared.
+    assert len(bytes(message)) == len(canonical(expected))
     for format in FORMATS:
         written = tfmodels.dumps(message, format)
         assert canonical(google_read(written, name, format)) == canonical(expected)

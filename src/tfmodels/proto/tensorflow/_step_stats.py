@@ -82,7 +82,6 @@ class MemoryStats(Message, proto_name="tensorflow.MemoryStats"):
         "int64",
         "`repeated int64 device_persistent_tensor_alloc_ids = 6`",
         repeated=True,
-        packed=False,
         json_name="devicePersistentTensorAllocIds",
         deprecated=True,
     )

@@ -494,7 +494,6 @@ class OpMetadata(
         "xla.ProfileType",
         "`repeated xla.ProfileType profile_type = 5`",
         repeated=True,
-        packed=False,
         json_name="profileType",
         deprecated=True,
     )
