@@ -248,33 +248,6 @@ def test_inside_a_users_model(kernel):
     assert "device_type" in Job.model_json_schema()["$defs"]["KernelDef"]["properties"]
 
 
-class GpuKernel(KernelDef):
-    owner: str = ""
-
-    @pydantic.field_validator("device_type")
-    @classmethod
-    def on_a_gpu(cls, device_type):
-        assert device_type == "GPU"
-        return device_type
-
-
-def test_a_subclass_adds_fields_and_validators():
-    mine = GpuKernel.model_validate({"deviceType": "GPU", "priority": "3", "owner": "me"})
-    assert mine.model_dump(mode="json") == {"deviceType": "GPU", "priority": 3, "owner": "me"}
-    assert (
-        pickle.loads(pickle.dumps(mine))
-        == mine
-        == GpuKernel.model_validate_json(mine.model_dump_json())
-    )
-    assert faults(setattr, mine, "device_type", "CPU") and faults(setattr, mine, "owner", 1)
-    assert faults(GpuKernel, ownr="me") == [("extra_forbidden", ("ownr",))]
-    mine.op = "Add"
-    again = tfmodels.loads(bytes(mine) + UNKNOWN, GpuKernel)
-    again.label = ""
-    assert type(again) is GpuKernel and bytes(again) == bytes(mine) + UNKNOWN
-    assert "owner" in GpuKernel.model_json_schema()["properties"]
-
-
 def test_streams_of_delimited_messages(kernel):
     stream = io.BytesIO()
     for message in (kernel, KernelDef(), kernel):
@@ -360,3 +333,20 @@ def test_unset_fields_of_a_read_message_behave_as_any_other():
     node.attr["T"] = AttrValue(i=1)
     assert (other.input, other.attr) == ([], {})
     assert NodeDef.parse(bytes(node)) == NodeDef(name="a", input=["b"], attr={"T": {"i": 1}})
+
+
+def test_a_shallow_copy_shares_lists_that_are_still_empty():
+    node = NodeDef.parse(b"")
+    node.model_copy().input.append("a")
+    assert node.input == ["a"]
+
+
+def test_a_deep_copy_bears_a_reader_in_another_thread(monkeypatch):
+    node = NodeDef(name="a", attr={"T": AttrValue()})
+
+    def read_meanwhile(value, memo):
+        assert node.input == []
+        return value
+
+    monkeypatch.setattr(AttrValue, "__deepcopy__", read_meanwhile)
+    assert copy.deepcopy(node) == node

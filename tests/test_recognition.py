@@ -226,3 +226,20 @@ def test_a_kinds_marks_are_its_fields(kind):
 )
 def test_the_format_that_a_name_asks_for(name, format):
     assert format_of_name(name) == format
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        *(tfmodels.NodeDef(name="x" * length) for length in range(1, 128)),
+        *(tfmodels.ArgDescriptor(int32_value=number) for number in range(1, 128)),
+    ],
+)
+def test_short_binary_is_not_taken_for_blank_text(message):
+    assert loads(bytes(message), type(message)) == message
+
+
+@pytest.mark.parametrize("text", ["\n", "\r\n", "# nothing\n", "\n# nothing\n"])
+def test_blank_text_is_an_empty_message(text):
+    report = validate(text, "NodeDef", checks=False)
+    assert (report.format, report.findings) == ("text", [])

@@ -207,3 +207,10 @@ def test_real_files():
     plain = list(read_records(corpus("records/examples.tfrecord")))
     assert len(plain) == 200
     assert list(read_records(corpus("records/examples.tfrecord.gz"))) == plain
+
+
+def test_json_lines_are_compressed_by_their_name(tmp_path):
+    write_records(tmp_path / "a.jsonl", EXAMPLES)
+    write_records(tmp_path / "a.jsonl.gz", EXAMPLES)
+    unpacked = gzip.decompress((tmp_path / "a.jsonl.gz").read_bytes())
+    assert unpacked == (tmp_path / "a.jsonl").read_bytes()

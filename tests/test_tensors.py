@@ -124,6 +124,12 @@ def test_nothing_is_coerced(array, dtype):
         from_numpy(array, dtype)
 
 
+def test_numpys_own_values_and_dtypes():
+    assert TensorProto(bool_val=list(numpy.array([True, False]))).bool_val == [True, False]
+    with pytest.raises(TypeError, match="must be a DataType"):
+        from_numpy(numpy.array([1], "i1"), numpy.int8)
+
+
 def test_what_has_no_array():
     with pytest.raises(DecodeError) as refusal:
         to_numpy(tensor("FLOAT", [2], 'tensor_content: "abc"'))

@@ -52,12 +52,13 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         if isinstance(route, Route) and route.methods == {"POST"}
     ]
 
+    @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", operation_id="getHealth", tags=["service"])
     async def health() -> Health:
         """Answers as long as the server process does, however busy its workers are."""
         return Health(status="ok")
 
-    @app.get("/", include_in_schema=False)
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html", headers=_PAGE_HEADERS)
 

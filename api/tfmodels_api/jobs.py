@@ -71,9 +71,9 @@ class Validate(BodyJob):
 
     def run_if_clean(self, body: bytes, limits: Limits) -> Output | None:
         """Gives up at the first finding: wording many can be slow, however short the body."""
-        source = self.source(body, limits)
+        source, checker = self.source(body, limits), Checker()
         for reading in source:
-            if reading.log.faults or (self.checks and any(Checker().findings(reading.message))):
+            if reading.log.faults or (self.checks and any(checker.findings(reading.message))):
                 return None
         return Output(_clean_report(source.type_name, source.format))
 

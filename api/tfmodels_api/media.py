@@ -33,7 +33,7 @@ def output_media_type(to: Format | None, accept: str) -> str:
     """`to` decides the format, else `Accept`, else it is JSON."""
     best, best_quality = _MEDIA_TYPE_BY_FORMAT[to or "json"], 0.0
     for entry in accept.lower().split(","):
-        name = _bare(entry)
+        name = _bare(entry).replace("text/*", "text/plain")
         quality = float(match[1]) if (match := _QUALITY.search(entry)) else 1.0
         format = FORMAT_BY_MEDIA_TYPE.get(name)
         if format and to in (None, format) and quality > best_quality:

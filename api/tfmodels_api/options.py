@@ -4,6 +4,8 @@ They are read here and not by FastAPI, whose way takes longer than validating a 
 """
 
 import functools
+import itertools
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 from fastapi import Request
@@ -13,9 +15,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from tfmodels.checks import Checker
 from tfmodels.checks.rules import CHECKING_RULES
 from tfmodels.model.rules import READING_RULES
+from tfmodels.model.wording import did_you_mean
 from tfmodels_api.media import Format
 
 _RULES: list[Any] = sorted({*CHECKING_RULES, *READING_RULES})
+_MOST_NAMES = 20  # Comparing is slow, and happens in the server process.
 
 
 class Options(BaseModel):
@@ -26,11 +30,21 @@ class Options(BaseModel):
         if not request.scope["query_string"]:
             return cls._defaults()
         query = request.query_params
+        cls._refuse_slips(query)
         try:
             return cls.model_validate({**query, "disable": query.getlist("disable")})
         except ValidationError as error:
             faults = [fault | {"loc": ("query", *fault["loc"])} for fault in error.errors()]
             raise RequestValidationError(faults) from None
+
+    @classmethod
+    def _refuse_slips(cls, names: Iterable[str]) -> None:
+        """A misspelt `strict` must not pass. Other names may be meant for a proxy or a host app."""
+        known = [info.alias or name for name, info in cls.model_fields.items()]
+        for name in itertools.islice(names, _MOST_NAMES):
+            if name not in known and (hint := did_you_mean(name, known)):
+                fault = {"type": "unknown", "loc": ("query", name), "msg": f"it is unknown{hint}"}
+                raise RequestValidationError([fault])
 
     @classmethod
     @functools.cache

@@ -57,7 +57,12 @@ class Conversion:
             if reading.log.faults or log.faults:
                 dropped = [source.placed(finding) for finding in log.findings()]
                 self._note(source.findings(reading), dropped)
-                self._count(source.findings(reading, only_losses=True) + dropped)
+                self.losses += reading.log.losses + log.losses
+                if self._strict and self.losses:
+                    losses = source.findings(reading, only_losses=True) + dropped
+                    raise EncodeError(
+                        one.model_copy(update={"severity": "error"}) for one in losses
+                    )
                 self.warnings.truncated |= reading.log.truncated or log.truncated
             yield data
 
@@ -66,8 +71,3 @@ class Conversion:
             # Binary's unknown fields are either kept, or named by the writer that drops them.
             if finding.rule != "unknown-field" or self._source.format not in ("binary", "tfrecord"):
                 self.warnings.add(finding)
-
-    def _count(self, losses: list[Finding]) -> None:
-        self.losses += len(losses)
-        if losses and self._strict:
-            raise EncodeError(loss.model_copy(update={"severity": "error"}) for loss in losses)

@@ -9,7 +9,7 @@ from tfmodels.formats import MESSAGE_FORMATS, RECORD_FORMATS, codec, records, re
 from tfmodels.model import Message
 from tfmodels.model.findings import warn_of
 from tfmodels.model.log import Log
-from tfmodels.recognition.formats import compression_of_name, format_of_name
+from tfmodels.recognition.formats import compression_of_name, format_of_name, format_of_packed_name
 
 
 def encode(
@@ -77,10 +77,10 @@ def write_records(
     """
     require_format(format, RECORD_FORMATS)
     name = os.fspath(path)
-    chosen = format or ("jsonl" if format_of_name(name) == "jsonl" else "tfrecord")
+    chosen = format or ("jsonl" if format_of_packed_name(name) == "jsonl" else "tfrecord")
     compression = compression or compression_of_name(name)
-    if compression not in (None, "gzip", "zlib") or (compression and chosen == "jsonl"):
-        raise ValueError("compression is 'gzip' or 'zlib', and only for TFRecord files")
+    if compression not in (None, "gzip", "zlib"):
+        raise ValueError("compression is 'gzip' or 'zlib'")
     written = 0
 
     def chunks() -> Iterator[bytes]:

@@ -27,7 +27,8 @@ def read_single(reading: Reading, name: str = "") -> Reading:
     asked = reading.layout
     reading.format = reading.format or message_format(reading.data)
     attempt(reading, name)
-    if not reading.log.failed and not reading.unknown_bytes:
+    # A short binary message can pass for a comment: a string of 35 bytes starts with "\n#".
+    if _is_clean(reading) and (reading.format != "text" or reading.message.__dict__):
         return reading
 
     if not is_given and len(reading.data) < _LARGEST_LOOKALIKE and not is_over_a_limit(reading):
@@ -35,8 +36,10 @@ def read_single(reading: Reading, name: str = "") -> Reading:
         other = Reading(reading.data, asked, other_format, Log(reading.log.limits))
         other.ignore_unknown, other.with_places = reading.ignore_unknown, reading.with_places
         attempt(other, name)
-        if not other.log.failed and not other.unknown_bytes:
+        if _is_clean(other):
             return other
+    if _is_clean(reading):
+        return reading
     if reading.log.messages_left >= 0 and (what := foreign_file(reading.data)):
         reading.format = reading.format if is_given else None
         _replace_faults(reading, "wrong-format", what)
@@ -64,6 +67,10 @@ def attempt(reading: Reading, name: str = "") -> None:
         log.error(refusal.rule, None, str(refusal))
     except Stop:
         pass
+
+
+def _is_clean(reading: Reading) -> bool:
+    return not reading.log.failed and not reading.unknown_bytes
 
 
 def is_over_a_limit(reading: Reading) -> bool:

@@ -73,6 +73,8 @@ def from_numpy(array: Any, dtype: DataType | None = None) -> TensorProto:
         values = numpy.asarray(array, object)  # So that a number among strings is refused.
     number = _number_of(values.dtype)
     if dtype is not None:
+        if not isinstance(dtype, int):
+            raise TypeError(f"dtype must be a DataType, such as DataType.DT_QINT8, not {dtype!r}")
         if dtype not in DTYPES or DTYPES[dtype].array_type != DTYPES[number].array_type:
             raise TypeError(f"an array of {values.dtype} is no {dtype_name(dtype)}; cast it first")
         number = dtype

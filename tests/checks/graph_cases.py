@@ -61,6 +61,14 @@ GRAPH_CASES = cases(
             A + neg("b", "a", "^a:0"),
             "error invalid-input /node/1/input/1",
         ],
+        "missing output, once for all readers": [
+            A + neg("b", "a:1") + neg("c", "a:2"),
+            "error unknown-output /node/1/input/0",
+        ],
+        "forgotten caret": [
+            node("a", "NoOp") + node("b", "NoOp", "a"),
+            "error unknown-output /node/1/input/0",
+        ],
         "endless port": [A + neg("b", "a:" + "9" * 5000), "error unknown-output /node/1/input/0"],
         "control input first": [A + neg("b", "^a", "a"), "error input-order /node/1/input/1"],
         "no inputs": [neg("b"), "error input-count /node/0"],

@@ -176,6 +176,18 @@ MESSAGE_CASES += cases(
             f'operation {{ name: "Neg" {HANDLE} {attrs("attrs", T=INT)} }}',
             "error input-dtype /operation/opInputs/0",
         ],
+        "inputs that no type attr fits": [
+            f'operation {{ name: "AddV2" {HANDLE} {HANDLE.replace("FLOAT", "INT32")} }}',
+            "error input-dtype /operation/opInputs/1",
+        ],
+        "input of a dtype that is not allowed": [
+            f'operation {{ name: "Neg" {HANDLE.replace("FLOAT", "STRING")} }}',
+            "error attr-not-allowed /operation/opInputs/0",
+        ],
+        "packed for no device": [
+            'send_packed_handle { device_name: "!" handles { remote_handle {} } }',
+            "error invalid-device /sendPackedHandle/deviceName",
+        ],
         "missing attr": [f'operation {{ name: "Cast" {HANDLE} }}', "error missing-attr /operation"],
         "empty input": [
             'operation { name: "Neg" op_inputs {} }',
@@ -278,6 +290,11 @@ MESSAGE_CASES += cases(
         "same tags": ["meta_graphs {} meta_graphs {}", "warning duplicate-tags /metaGraphs/1"],
         "no encoding": [model("dtype: DT_FLOAT"), f"error signature-tensor {OUT}"],
         "no such node": [model('name: "y:0"'), f"error signature-tensor {OUT}/name"],
+        "no graph": [
+            'meta_graphs { signature_def { key: "s" value {'
+            ' outputs { key: "o" value { name: "x" } } } } }',
+            "error signature-tensor /metaGraphs/0/signatureDef/s/outputs/o/name",
+        ],
         "no such port": [model('name: "x:1"'), f"error signature-tensor {OUT}/name"],
         "node as input": [
             model(f'name: "x" {FITTING}', "inputs"),

@@ -88,6 +88,7 @@ def test_rules_can_be_switched_off(server):
         ("", "application/json, text/plain, */*", "application/json", "json"),
         ("", "application/protobuf", "application/protobuf", "binary"),
         ("", "application/json;q=0.5, text/plain", "text/plain; charset=utf-8", "text"),
+        ("", "text/*", "text/plain; charset=utf-8", "text"),
         ("", "text/plain;q=0", "application/json", "json"),
         ("?to=binary", "application/json", "application/x-protobuf", "binary"),
     ],
@@ -106,6 +107,40 @@ def test_a_large_answer_arrives_whole(server):
     assert response.content == tfmodels.dumps(tensor, "json")
     assert response.headers["content-length"] == str(len(response.content))
     assert response.headers["tfmodels-warnings"] == "1"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        " ".join(f"z{number}: 1" for number in range(1500)),
+        json.dumps({f"z{number}": 1 for number in range(1500)}),
+        (b"\n\3" + UNKNOWN_FIELD) * 1500,
+    ],
+    ids=["text", "json", "binary"],
+)
+def test_losses_are_counted_past_the_limit_of_findings(server, body):
+    response = server.post("/v1/convert/GraphDef?ignore_unknown=true", content=body)
+    assert response.headers["tfmodels-warnings"] == "1500"
+
+
+def test_the_records_of_a_small_body_are_checked_against_each_other(server):
+    kinds = ("int64List", "floatList")
+    body = "\n".join(
+        json.dumps({"features": {"feature": {"a": {kind: {"value": [1]}}}}}) for kind in kinds
+    )
+    findings = server.post("/v1/validate/Example", content=body).json()["findings"]
+    assert [finding["rule"] for finding in findings] == ["feature-kind-changes"]
+
+
+def test_a_misspelt_parameter_is_refused_and_a_foreign_one_is_not(server):
+    document = problem(server.post("/v1/convert/KernelDef?strcit=true"), 422)
+    assert "did you mean 'strict'?" in document["detail"]
+    assert server.post("/v1/convert/KernelDef?api_key=1&token=2").status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/healthz"])
+def test_probes_may_use_head(server, path):
+    assert server.head(path).status_code == 200
 
 
 def test_losses_are_counted_or_refused(server):

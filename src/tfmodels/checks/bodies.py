@@ -96,6 +96,10 @@ class Body(ABC):
         hint = self.scope.context.hints.did_you_mean(name, known)
         return error("unknown-input", path, problem + hint)
 
+    def missing_output(self, node: str, path: Path, problem: str) -> Fault | None:
+        """One fault for a node, however many inputs read outputs that it lacks."""
+        return error("unknown-output", path, problem) if self.is_first_miss(f"{node}:") else None
+
     def faults(self) -> Faults:
         for number, node in enumerate(self.nodes):
             for fault in self._own_faults(node, number):

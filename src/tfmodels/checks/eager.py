@@ -76,6 +76,8 @@ def operation_faults(operation: Operation, path: Path, context: Context) -> Faul
 
 
 def _input_faults(operation: Operation, signature: Signature, path: Path) -> Faults:
+    from tfmodels.proto.tensorflow import AttrValue
+
     field = "inputs"  # Where TensorFlow 1.15 put them.
     given: Sequence[RemoteTensorHandle | TensorProto | None] = operation.inputs
     if operation.op_inputs:
@@ -84,10 +86,25 @@ def _input_faults(operation: Operation, signature: Signature, path: Path) -> Fau
     if fault := input_count_fault(operation.name, inputs, len(given), path):
         yield fault
         return
+    if inputs.count is None:
+        return
+    attrs = dict(operation.attrs)
+    type_attrs = {arg.name: arg.type_attr for arg in signature.op.input_arg}
     for port, one in enumerate(given):
-        if one and one.dtype in DTYPES and not fits(one.dtype, without_ref(inputs.dtype(port))):
+        if not one or one.dtype not in DTYPES:
+            continue
+        place = (path, field, port)
+        declared = signature.attrs.get(type_attrs[inputs.arg_at(port).name])
+        if declared and declared.name not in attrs:
+            # An absent type attr is taken from the first input that has it.
+            attrs[declared.name] = AttrValue(type=one.dtype)
+            if fault := declared.fault(attrs[declared.name], None):
+                yield fault._replace(path=place).about(f"by input {port}")
+                return
+            inputs = signature.wiring(attrs, inferred=True).inputs
+        if not fits(one.dtype, without_ref(inputs.dtype(port))):
             found = f"input {port} is {dtype_name(one.dtype)}"
-            yield input_dtype_fault(operation.name, inputs, port, found, (path, field, port))
+            yield input_dtype_fault(operation.name, inputs, port, found, place)
             return
 
 
@@ -97,6 +114,8 @@ def send_faults(send: SendTensorOp, path: Path, context: Context) -> Faults:
 
 
 def packed_faults(packed: SendPackedHandleOp, path: Path, context: Context) -> Faults:
+    if fault := device_fault(packed.device_name, (path, "deviceName")):
+        yield fault
     if not packed.handles:
         yield error("missing-handle", path, "a packed handle needs at least one handle")
     for index, handle in enumerate(packed.handles):

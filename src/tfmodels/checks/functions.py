@@ -49,7 +49,7 @@ class _Function(Body):
         head, *rest = name.split(":", 3)
         arg = self._inputs.by_name.get(head)
         if arg and len(rest) < 2:
-            return _pick(arg, None, rest, name, path)
+            return self._pick(arg, None, rest, name, path)
         if arg:
             problem = f"{excerpt(head)} is an argument, so it has no outputs; use its name alone"
             return Source(fault=error("invalid-input", path, problem))
@@ -70,8 +70,26 @@ class _Function(Body):
         if rest[0] not in outputs.by_name:
             problem = f"{excerpt(head)} has no output {excerpt(rest[0])}; "
             problem += f"it has {choices(outputs.by_name)}"
-            return Source(producer, None, fault=error("unknown-output", path, problem))
-        return _pick(outputs.by_name[rest[0]], producer, rest[1:], name, path)
+            return Source(producer, None, fault=self.missing_output(head, path, problem))
+        return self._pick(outputs.by_name[rest[0]], producer, rest[1:], name, path)
+
+    def _pick(
+        self, arg: Arg, producer: int | None, index: list[str], name: str, path: Path
+    ) -> Source:
+        """All tensors of an argument or output, or the one at the index if there is one."""
+        if not index:
+            return Source(producer, arg.length, arg.dtype(0) if arg.length == 1 else UNKNOWN)
+        number = port_number(index[0])
+        if number is None or str(number) != index[0]:
+            problem = f"{excerpt(name)} must end in an index such as 0, with no leading zeros"
+            return Source(producer, fault=error("invalid-input", path, problem))
+        if arg.length is not None and number >= arg.length:
+            problem = f"{excerpt(name)} does not exist: {excerpt(arg.name)} has "
+            problem += f"{count(arg.length, 'tensor')}, counted from 0"
+            return Source(
+                producer, fault=self.missing_output(name.partition(":")[0], path, problem)
+            )
+        return Source(producer, 1, arg.dtype(number))
 
     def _return_faults(self) -> Faults:
         returns = self._function.ret
@@ -102,21 +120,6 @@ class _Function(Body):
         if fits(source.dtype, wanted) or source.producer in self._mismatches:
             return ""
         return f"is {dtype_name(source.dtype)}, but {dtype_name(wanted)} is declared"
-
-
-def _pick(arg: Arg, producer: int | None, index: list[str], name: str, path: Path) -> Source:
-    """All tensors of an argument or output, or the one at the index if there is one."""
-    if not index:
-        return Source(producer, arg.length, arg.dtype(0) if arg.length == 1 else UNKNOWN)
-    number = port_number(index[0])
-    if number is None or str(number) != index[0]:
-        problem = f"{excerpt(name)} must end in an index such as 0, with no leading zeros"
-        return Source(producer, fault=error("invalid-input", path, problem))
-    if arg.length is not None and number >= arg.length:
-        problem = f"{excerpt(name)} does not exist: {excerpt(arg.name)} has "
-        problem += f"{count(arg.length, 'tensor')}, counted from 0"
-        return Source(producer, fault=error("unknown-output", path, problem))
-    return Source(producer, 1, arg.dtype(number))
 
 
 class Library:

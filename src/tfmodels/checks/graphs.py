@@ -72,7 +72,8 @@ class Graph(Body):
             problem += f"{count(outputs.count, 'output')}, counted from 0"
             if not outputs.count:
                 problem += "; put '^' in front for a control input"
-            return Source(producer, fault=error("unknown-output", path, problem))
+            fault = self.missing_output(node, path, problem)
+            return Source(producer, 1 if outputs.count else None, fault=fault)
         return Source(producer, 1, outputs.dtype(port))
 
     def _colocation_faults(self, node: NodeDef, number: int) -> Faults:

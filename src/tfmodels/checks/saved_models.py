@@ -49,9 +49,9 @@ def saved_model_faults(model: SavedModel, path: Path, context: Context) -> Fault
 
 
 def meta_graph_faults(meta_graph: MetaGraphDef, path: Path, context: Context) -> Faults:
-    if meta_graph.graph_def is None:
-        return
-    graph = Graph(meta_graph.graph_def, (path, "graphDef"), context)
+    from tfmodels.proto.tensorflow import GraphDef
+
+    graph = Graph(meta_graph.graph_def or GraphDef(), (path, "graphDef"), context)
     # TensorFlow 2 loads a model that has objects by rebuilding all of its functions.
     yield from graph.all_faults(loads_every_function=meta_graph.object_graph_def is not None)
     for key, signature in meta_graph.signature_def.items():

@@ -17,7 +17,7 @@ from tfmodels.cli.terminal import emit
 from tfmodels.conversion import Conversion
 from tfmodels.formats.records import packed
 from tfmodels.model.findings import DecodeError, EncodeError, Finding
-from tfmodels.recognition.formats import compression_of_name, format_of_name
+from tfmodels.recognition.formats import compression_of_name, format_of_packed_name
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
 _HELD_IN_MEMORY = 1 << 24
@@ -40,7 +40,7 @@ class ConvertJob:
     def run(self, argument: str) -> int:
         if not self.output:
             raise typer.BadParameter("the name is empty", param_hint="'-o'")
-        to = self.to or self._format_of_output()
+        to = self.to or format_of_packed_name(self.output)
         if to in ("binary", "tfrecord") and self._goes_to_terminal:
             problem = f"{to} is not written to a terminal; give -o FILE, or redirect the output"
             raise typer.BadParameter(problem, param_hint="'--to'")
@@ -54,12 +54,6 @@ class ConvertJob:
     @property
     def _goes_to_terminal(self) -> bool:
         return self.output in _STANDARD_OUTPUT and sys.stdout.isatty()
-
-    def _format_of_output(self) -> str | None:
-        """`x.jsonl.gz` is JSON Lines, and `x.gz` a TFRecord file."""
-        is_packed = compression_of_name(self.output)
-        inner = format_of_name(os.path.splitext(self.output)[0]) if is_packed else None
-        return inner or format_of_name(self.output)
 
     def _convert(self, file: InputFile, to: str | None) -> int:
         source = file.input(self.type, self.format, self.ignore_unknown)

@@ -248,7 +248,9 @@ class TextReader:
         if layout and name in layout.reserved:
             problem = f"{layout.name} no longer has the field {name!r}; it is dropped"
             self.log.loss("reserved-field", here, problem, start)
-        elif layout and not (self.ignore_unknown and self.log.truncated):
+        elif layout and self.ignore_unknown and self.log.truncated:
+            self.log.losses += 1
+        elif layout:
             refusal = unknown_field(layout, name, layout.by_proto_name)
             log_refusal(self.log, refusal, here, start, self.ignore_unknown)
         self._items(None, None, colon, here, depth, start)

@@ -1,12 +1,13 @@
 """`field`, with which generated classes declare their fields to pydantic and to us."""
 
-from typing import Any
+import functools
+from typing import Annotated, Any
 
 import pydantic
 from pydantic.fields import FieldInfo
 
 from tfmodels.model.json_writer import scalars_to_json
-from tfmodels.model.layout import Declaration, Field
+from tfmodels.model.layout import Declaration, Field, Layout
 
 
 def field(number: int, type: str, description: str, **options: Any) -> Any:
@@ -24,11 +25,25 @@ def field(number: int, type: str, description: str, **options: Any) -> Any:
     )
     info.metadata.append(declared)
     if shape.scalar:
-        serializer = pydantic.PlainSerializer(
-            lambda value: scalars_to_json(shape, value), return_type=Any, when_used="json"
-        )
-        info.metadata.append(serializer)
+        serialize = functools.partial(_serialize, shape)
+        info.metadata.append(pydantic.PlainSerializer(serialize, return_type=Any, when_used="json"))
     return info
+
+
+def _serialize(field: Field, value: Any, info: pydantic.SerializationInfo) -> Any:
+    if info.include is not None or info.exclude:
+        filters: Any = {"include": info.include, "exclude": info.exclude}
+        value = pydantic.TypeAdapter(Any).dump_python(value, **filters)
+    return scalars_to_json(field, value)
+
+
+def keep_json_form(subclass: type, layout: Layout) -> None:
+    """A field that a user's subclass declares again is still written as ProtoJSON."""
+    annotations = subclass.__annotations__
+    for name in annotations.keys() & layout.by_name.keys():
+        ours = layout.cls.model_fields[name]
+        naming = pydantic.Field(alias=ours.alias, exclude_if=ours.exclude_if)
+        annotations[name] = Annotated[annotations[name], naming, *ours.metadata]
 
 
 def declared_fields(cls: type) -> list[Field]:

@@ -152,6 +152,7 @@ class JsonReader:
 
     def _unknown_field(self, layout: Layout, key: Any, path: Path) -> None:
         if self.ignore_unknown and self.log.truncated:
+            self.log.losses += 1
             return
         names = layout.by_name if self.source is Source.CONSTRUCTOR else layout.by_json_key
         self._refused(unknown_field(layout, str(key), names), (path, key))

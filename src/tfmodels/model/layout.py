@@ -82,9 +82,7 @@ class Field:
 
     def container_in(self, values: dict[str, Any]) -> Any:
         """The field's list or dict in a message's `__dict__`, to be filled."""
-        if self.name not in values:
-            values[self.name] = self.unset.copy()
-        return values[self.name]
+        return values.setdefault(self.name, self.unset.copy())
 
     def new_entry(self) -> Any:
         entry = _Entry()

@@ -41,6 +41,7 @@ class Log:
         self.max_depth = limits.depth
         self.messages_left = limits.messages
         self.faults: list[Fault] = []
+        self.losses = 0  # Also those past the limit.
         self.failed = False
         self.truncated = False
         # A text reader replaces this, to turn positions into lines and columns.
@@ -57,6 +58,7 @@ class Log:
 
     def loss(self, rule: str, path: Path, message: str, position: int | None = None) -> None:
         """A warning that data was dropped or changed."""
+        self.losses += 1
         self._add(Fault("warning", rule, path, message, position, is_loss=True))
 
     def stop(self, rule: str, path: Path, message: str, position: int | None = None) -> NoReturn:

@@ -148,6 +148,8 @@ class Message(ProtoJsonModel, betterproto2.Message):  # type: ignore[misc]
         mine, theirs = self.__dict__, other.__dict__
         for name in mine.keys() | theirs.keys():
             field = self.__layout__.by_name.get(name)
+            if not field and name != UNKNOWN_FIELDS and name not in type(self).model_fields:
+                continue  # Such as a subclass's `cached_property`.
             unset = field and field.unset
             value, counterpart = mine.get(name, unset), theirs.get(name, unset)
             if value != counterpart:

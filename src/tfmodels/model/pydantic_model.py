@@ -1,5 +1,6 @@
 """The pydantic half of `Message`: validation, serialization and JSON Schema, all in ProtoJSON."""
 
+import contextlib
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -13,25 +14,29 @@ from pydantic import (
     model_serializer,
     model_validator,
 )
-from pydantic_core import CoreSchema, to_json
+from pydantic_core import CoreSchema, PydanticSerializationError, to_json
 
 from tfmodels.model.collector import Pause, paused_for
 from tfmodels.model.decoding import as_bytes
-from tfmodels.model.fields import declared_fields
+from tfmodels.model.fields import declared_fields, keep_json_form
 from tfmodels.model.findings import warn_of
 from tfmodels.model.json_reader import JsonReader
 from tfmodels.model.json_syntax import parse_json
 from tfmodels.model.json_writer import JsonWriter
-from tfmodels.model.layout import UNKNOWN_FIELDS, Layout, layout_named
+from tfmodels.model.layout import SINGLE, UNKNOWN_FIELDS, Layout, layout_named
 from tfmodels.model.log import Log
 from tfmodels.model.scalars import Source
 from tfmodels.model.unset import Unset
 from tfmodels.model.validation import validate_assignment, validate_document, validating
 from tfmodels.model.well_known_json import FORMS
 from tfmodels.model.wire_reader import log_dropped
-from tfmodels.model.writing import write
+from tfmodels.model.writing import to_wire, write
 
 _BOOKKEEPING = ("__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+_DUMP_OPTIONS = (
+    "mode", "include", "exclude", "context", "by_alias",
+    "exclude_unset", "exclude_defaults", "exclude_none", "round_trip",
+)  # fmt: skip
 
 
 class ProtoJsonModel(BaseModel):
@@ -54,6 +59,8 @@ class ProtoJsonModel(BaseModel):
         if proto_name:
             cls.__layout__ = layout_named(proto_name)
             cls.__layout__.define(cls, declared_fields(cls), reserved)
+        elif hasattr(cls, "__layout__"):
+            keep_json_form(cls, cls.__layout__)
 
     @classmethod
     def __pydantic_init_subclass__(cls, proto_name: str | None = None, **options: Any) -> None:
@@ -95,12 +102,19 @@ class ProtoJsonModel(BaseModel):
         layout = self.__layout__
         is_filtered = info.include is not None or bool(info.exclude) or info.exclude_unset
         if (is_filtered or type(self) is not layout.cls) and layout.name not in FORMS:
+            if info.serialize_as_any:  # It would pass over our fields' serializers.
+                options = {name: getattr(info, name) for name in _DUMP_OPTIONS}
+                return self.__pydantic_serializer__.to_python(self, **options)
             log = Log()
             log_dropped(self.__dict__.get(UNKNOWN_FIELDS, b""), layout, log, None)
             warn_of(log.findings(), stacklevel=3)
             # pydantic writes what `__dict__` holds, in that order.
             complete = self.__copy__()
             object.__setattr__(complete, "__dict__", dict(self._values()))
+            # A list or dict that was filled in place counts as set.
+            complete.__pydantic_fields_set__.update(
+                name for name in _set_fields(self) if layout.by_name[name].shape != SINGLE
+            )
             return handler(complete)
         python = info.mode == "python"
         unaliased = "name" if python else "proto_name"
@@ -124,12 +138,33 @@ class ProtoJsonModel(BaseModel):
         yield from self._values()
         yield from (self.model_extra or {}).items()
 
+    def __copy__(self) -> Self:
+        """As in pydantic, a shallow copy shares every list and dict, the empty ones too."""
+        for field in self.__layout__.fields:
+            if field.shape != SINGLE:
+                field.container_in(self.__dict__)
+        return super().__copy__()
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        """Of a snapshot: another thread adds to `__dict__` by merely reading an empty list."""
+        return BaseModel.__deepcopy__(super().__copy__(), memo)
+
+    @contextlib.contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
+        """pydantic does not say where a list was given a wrong value. Our writer does."""
+        try:
+            yield
+        except PydanticSerializationError:
+            to_wire(self)
+            raise
+
     @classmethod
     def _adopt(cls, message: Any) -> Self:
         """A message of the generated class as one of `cls`, which may be a user's subclass."""
         if type(message) is not cls:
             unknown = message.__dict__.get(UNKNOWN_FIELDS)
-            message = cls.model_validate(message)
+            values = {name: getattr(message, name) for name in _set_fields(message)}
+            message = cls.model_validate(values, context=Source.CONSTRUCTOR)
             if unknown:
                 message.__dict__[UNKNOWN_FIELDS] = unknown
         return message  # type: ignore[no-any-return]
@@ -178,14 +213,16 @@ class ProtoJsonModel(BaseModel):
         def model_dump(self, *, mode="python", **options):
             """The ProtoJSON document. Only with `mode="json"` are its values JSON's too."""
             if options or type(self) is not self.__layout__.cls:
-                return super().model_dump(mode=mode, **options)
+                with self._explaining_failure():
+                    return super().model_dump(mode=mode, **options)
             with Pause():
                 return _document_of(self, python=mode != "json")
 
         def model_dump_json(self, *, indent=None, **options):
             """The message as ProtoJSON."""
             if options or type(self) is not self.__layout__.cls:
-                return super().model_dump_json(indent=indent, **options)
+                with self._explaining_failure():
+                    return super().model_dump_json(indent=indent, **options)
             with Pause():
                 return to_json(_document_of(self, python=False), indent=indent).decode()
 

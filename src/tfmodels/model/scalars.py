@@ -260,7 +260,8 @@ class Bool(Scalar):
     default = False
 
     def read(self, value: Any, source: Source) -> bool:
-        if value is True or value is False:
+        is_numpys = getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ()
+        if value is True or value is False or is_numpys:
             return bool(value)
         raise self._refuse("true or false", value)
 

@@ -316,7 +316,9 @@ def unknown_numbers(unknown: bytes) -> list[int]:
 
 def log_dropped(unknown: bytes, layout: Layout, log: Log, path: Path) -> None:
     """For the writers of formats that have no place for unknown fields."""
-    if not log.truncated:
+    if log.truncated:
+        log.losses += len(unknown_numbers(unknown))
+    else:
         for number in unknown_numbers(unknown):
             problem = f"unknown field {number} of {layout.name} is dropped; only binary can hold it"
             log.loss("dropped-field", path, problem)

@@ -63,5 +63,11 @@ def format_of_name(name: str) -> str | None:
     return next((format for format, known in _SUFFIXES.items() if path.suffix in known), otherwise)
 
 
+def format_of_packed_name(name: str) -> str | None:
+    """`x.jsonl.gz` is JSON Lines, and `x.gz` a TFRecord file."""
+    inner = format_of_name(PurePath(name).stem) if compression_of_name(name) else None
+    return inner or format_of_name(name)
+
+
 def compression_of_name(name: str) -> Compression | None:
     return _COMPRESSIONS.get(PurePath(name.lower()).suffix)
