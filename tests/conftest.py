@@ -1,4 +1,5 @@
 import os
+import signal
 
 from hypothesis import HealthCheck, settings
 
@@ -6,3 +7,6 @@ _UNHURRIED = {"deadline": None, "suppress_health_check": list(HealthCheck), "dat
 settings.register_profile("quick", derandomize=True, **_UNHURRIED)
 settings.register_profile("thorough", max_examples=2000, **_UNHURRIED)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
