@@ -70,7 +70,7 @@ def _serve(order: Order, orders: IO[bytes], outcomes: IO[bytes]) -> None:
     content = b""
     try:
         result = order.job.run(orders.read(order.size), order.limits)
-    except MemoryError:
+    except (MemoryError, SystemError):  # The second is Python losing the first as it unwinds.
         raise
     except Exception as error:
         outcome = Bug("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__)

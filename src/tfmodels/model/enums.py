@@ -1,6 +1,7 @@
 """Open enums, and the scalar type that each one stands for."""
 
 import functools
+import inspect
 from typing import Any
 
 import betterproto2
@@ -89,7 +90,9 @@ class EnumScalar(Integer):
         options = [{"type": "string", "enum": names}, super().schema(reading=False)]
         if self.name == NULL_VALUE:
             options.append({"type": "null"})
-        return {"title": self.definition, "description": self.cls.__doc__, "anyOf": options}
+        # Python keeps a docstring's indentation only before 3.13.
+        description = inspect.cleandoc(self.cls.__doc__ or "")
+        return {"title": self.definition, "description": description, "anyOf": options}
 
     def core_schema(self) -> CoreSchema:
         return core_schema.no_info_plain_validator_function(
