@@ -26,7 +26,7 @@ def field(number: int, type: str, description: str, **options: Any) -> Any:
     info.metadata.append(declared)
     if shape.scalar:
         serialize = functools.partial(_serialize, shape)
-        info.metadata.append(pydantic.PlainSerializer(serialize, return_type=Any, when_used="json"))
+        info.metadata.append(pydantic.PlainSerializer(serialize, return_type=Any))
     return info
 
 
@@ -34,7 +34,7 @@ def _serialize(field: Field, value: Any, info: pydantic.SerializationInfo) -> An
     if info.include is not None or info.exclude:
         filters: Any = {"include": info.include, "exclude": info.exclude}
         value = pydantic.TypeAdapter(Any).dump_python(value, **filters)
-    return scalars_to_json(field, value)
+    return scalars_to_json(field, value) if info.mode_is_json() else value
 
 
 def keep_json_form(subclass: type, layout: Layout) -> None:
