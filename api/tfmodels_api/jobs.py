@@ -10,7 +10,8 @@ from tfmodels.checks import Checker
 from tfmodels.conversion import Conversion
 from tfmodels.inputs import Input
 from tfmodels.model import Message
-from tfmodels.model.findings import DecodeError, EncodeError, Finding, Report
+from tfmodels.model.errors import DecodeError, EncodeError
+from tfmodels.model.findings import Finding, Report
 from tfmodels.model.limits import Limits
 from tfmodels.reports import report_on
 from tfmodels.schemas import schema_for

@@ -12,14 +12,8 @@ _NAMES_BY_MODULE = {
     ".dumping": ["dump", "dumps", "write_records"],
     ".loading": ["load", "loads", "read_records"],
     ".model": ["Message"],
-    ".model.findings": [
-        "DataLossWarning",
-        "DecodeError",
-        "EncodeError",
-        "Finding",
-        "Report",
-        "UnknownTypeError",
-    ],
+    ".model.errors": ["DataLossWarning", "DecodeError", "EncodeError", "UnknownTypeError"],
+    ".model.findings": ["Finding", "Report"],
     ".model.limits": ["Limits"],
     ".model.lookup": ["model_for", "type_names"],
     ".model.message": ["unknown_fields"],
@@ -54,12 +48,12 @@ if TYPE_CHECKING:
     from tfmodels.loading import loads as loads
     from tfmodels.loading import read_records as read_records
     from tfmodels.model import Message as Message
-    from tfmodels.model.findings import DataLossWarning as DataLossWarning
-    from tfmodels.model.findings import DecodeError as DecodeError
-    from tfmodels.model.findings import EncodeError as EncodeError
+    from tfmodels.model.errors import DataLossWarning as DataLossWarning
+    from tfmodels.model.errors import DecodeError as DecodeError
+    from tfmodels.model.errors import EncodeError as EncodeError
+    from tfmodels.model.errors import UnknownTypeError as UnknownTypeError
     from tfmodels.model.findings import Finding as Finding
     from tfmodels.model.findings import Report as Report
-    from tfmodels.model.findings import UnknownTypeError as UnknownTypeError
     from tfmodels.model.limits import Limits as Limits
     from tfmodels.model.lookup import model_for as model_for
     from tfmodels.model.lookup import type_names as type_names

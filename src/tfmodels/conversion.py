@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tfmodels.dumping import encode
 from tfmodels.formats import RECORD_FORMATS, require_format
 from tfmodels.inputs import Input, not_one_message
-from tfmodels.model.findings import DecodeError, EncodeError, Finding
+from tfmodels.model.errors import DecodeError, EncodeError
+from tfmodels.model.findings import Finding
 from tfmodels.model.log import Log
 from tfmodels.reports import KeptFindings
 

@@ -7,7 +7,7 @@ from typing import Any
 from tfmodels.atomic import write_atomically
 from tfmodels.formats import MESSAGE_FORMATS, RECORD_FORMATS, codec, records, require_format
 from tfmodels.model import Message
-from tfmodels.model.findings import warn_of
+from tfmodels.model.errors import warn_of
 from tfmodels.model.log import Log
 from tfmodels.recognition.formats import compression_of_name, format_of_name, format_of_packed_name
 

@@ -10,7 +10,8 @@ from tfmodels.formats import RECORD_FORMATS, records, require_format
 from tfmodels.formats.reading import Reading
 from tfmodels.model import Message
 from tfmodels.model.decoding import as_bytes
-from tfmodels.model.findings import DecodeError, Finding, warn_of
+from tfmodels.model.errors import DecodeError, warn_of
+from tfmodels.model.findings import Finding
 from tfmodels.model.limits import DEFAULT_LIMITS, MAX_MESSAGE_BYTES, Limits
 from tfmodels.model.log import Log, Refusal, Stop
 from tfmodels.model.lookup import resolve

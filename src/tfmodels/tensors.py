@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from tfmodels.checks.dtypes import DTYPES, Dtype, dtype_name
 from tfmodels.checks.tensors import sizes_of, string_lengths, tensor_faults
-from tfmodels.model.findings import DecodeError, Finding
+from tfmodels.model.errors import DecodeError
+from tfmodels.model.findings import Finding
 from tfmodels.model.paths import pointer
 from tfmodels.proto.tensorflow import DataType, TensorProto, TensorShapeProto, TensorShapeProtoDim
 

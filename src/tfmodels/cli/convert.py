@@ -16,7 +16,8 @@ from tfmodels.cli.progress import ProgressBar
 from tfmodels.cli.terminal import emit
 from tfmodels.conversion import Conversion
 from tfmodels.formats.records import packed
-from tfmodels.model.findings import DecodeError, EncodeError, Finding
+from tfmodels.model.errors import DecodeError, EncodeError
+from tfmodels.model.findings import Finding
 from tfmodels.recognition.formats import compression_of_name, format_of_packed_name
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout")

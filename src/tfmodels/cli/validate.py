@@ -11,7 +11,8 @@ from tfmodels.cli import status
 from tfmodels.cli.files import complain_of, opened
 from tfmodels.cli.findings import read_as, say_findings, say_outcome, tally
 from tfmodels.cli.terminal import emit, say
-from tfmodels.model.findings import DecodeError, Report
+from tfmodels.model.errors import DecodeError
+from tfmodels.model.findings import Report
 from tfmodels.reports import report_on
 
 if TYPE_CHECKING:

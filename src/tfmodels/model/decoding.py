@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfmodels.model.collector import paused_for
-from tfmodels.model.findings import DecodeError, warn_of
+from tfmodels.model.errors import DecodeError, warn_of
 from tfmodels.model.log import Log, Stop
 
 

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tfmodels.model.enums import NULL_VALUE, enum_scalar, is_enum
 from tfmodels.model.scalars import LENGTH_DELIMITED, SCALARS, Double, Scalar
@@ -16,8 +15,7 @@ ANY = "google.protobuf.Any"
 SINGLE, REPEATED, MAP = range(3)
 
 
-@dataclass(frozen=True, slots=True)
-class Declaration:
+class Declaration(NamedTuple):
     """What a generated class says about one field."""
 
     number: int

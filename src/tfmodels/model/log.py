@@ -1,12 +1,15 @@
 """The faults met while one input is read or written."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NoReturn
+from __future__ import annotations
 
-from tfmodels.model.findings import Finding, Severity
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn
+
 from tfmodels.model.limits import DEFAULT_LIMITS, Limits
 from tfmodels.model.paths import Path, pointer
+
+if TYPE_CHECKING:
+    from tfmodels.model.findings import Finding, Severity
 
 
 class Stop(Exception):
@@ -21,14 +24,20 @@ class Refusal(ValueError):
         self.rule = rule
 
 
-@dataclass(slots=True)
 class Fault:
-    severity: Severity
-    rule: str
-    path: Path
-    message: str
-    position: int | None = None
-    is_loss: bool = False
+    """No dataclass, which would add a millisecond to every start."""
+
+    def __init__(
+        self,
+        severity: Severity,
+        rule: str,
+        path: Path,
+        message: str,
+        position: int | None,
+        is_loss: bool = False,
+    ) -> None:
+        self.severity, self.rule, self.message, self.is_loss = severity, rule, message, is_loss
+        self.path, self.position = path, position
 
 
 class Log:
@@ -74,6 +83,10 @@ class Log:
         self.stop("too-deep", path, message, position)
 
     def findings(self, *, only_losses: bool = False) -> list[Finding]:
+        if not self.faults:
+            return []
+        from tfmodels.model.findings import Finding
+
         return [
             Finding(
                 severity=fault.severity,

@@ -4,7 +4,7 @@ import functools
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from tfmodels.model.findings import UnknownTypeError
+from tfmodels.model.errors import UnknownTypeError
 from tfmodels.model.layout import Layout, defined_layout
 from tfmodels.model.wording import excerpt, near_misses
 

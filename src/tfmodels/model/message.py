@@ -10,7 +10,7 @@ from betterproto2 import Casing, OutputFormat
 
 from tfmodels.model.decoding import as_bytes, decoding
 from tfmodels.model.display import short_repr, shown_fields
-from tfmodels.model.findings import warn_of
+from tfmodels.model.errors import warn_of
 from tfmodels.model.json_reader import JsonReader
 from tfmodels.model.json_syntax import parse_json
 from tfmodels.model.json_writer import JsonWriter

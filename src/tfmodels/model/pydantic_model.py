@@ -18,8 +18,8 @@ from pydantic_core import CoreSchema, PydanticSerializationError, to_json
 
 from tfmodels.model.collector import Pause, paused_for
 from tfmodels.model.decoding import as_bytes
+from tfmodels.model.errors import warn_of
 from tfmodels.model.fields import declared_fields, keep_json_form
-from tfmodels.model.findings import warn_of
 from tfmodels.model.json_reader import JsonReader
 from tfmodels.model.json_syntax import parse_json
 from tfmodels.model.json_writer import JsonWriter

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import InitErrorDetails, PydanticCustomError, ValidationError
 
-from tfmodels.model.findings import warn_of
+from tfmodels.model.errors import warn_of
 from tfmodels.model.json_reader import JsonReader, log_refusal, oneof_conflict
 from tfmodels.model.layout import Field, Layout
 from tfmodels.model.log import Fault, Log, Stop

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self, TypeVar, overload
 
-from tfmodels.model.findings import DecodeError, UnknownTypeError
+from tfmodels.model.errors import DecodeError, UnknownTypeError
 from tfmodels.model.lookup import layout_for_url
 from tfmodels.model.message import Message
 from tfmodels.model.times import EPOCH, NANOS_PER_SECOND

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from tfmodels.model.findings import EncodeError
+from tfmodels.model.errors import EncodeError
 from tfmodels.model.layout import MAP, SINGLE, Layout
 from tfmodels.model.limits import MAX_MESSAGE_BYTES
 from tfmodels.model.log import Log, Refusal, Stop
