@@ -1,6 +1,6 @@
 """What a field is while it is not in a message's `__dict__`.
 
-Most fields of most messages are unset. Leaving them out halves the memory and the time of a read.
+Most fields of most messages are unset. Leaving them out saves two fifths of the memory.
 So code that reads `__dict__` must allow for a field that is absent, or present at its default.
 """
 
