@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from tfmodels.checks.context import Context
 from tfmodels.checks.registry import Registry
 from tfmodels.checks.rules import CHECKING_RULES
 from tfmodels.checks.walk import walk
-from tfmodels.model.collector import paused_for
+from tfmodels.model.collector import Pause
 from tfmodels.model.findings import Finding
 from tfmodels.model.message import Message
 from tfmodels.model.paths import pointer
@@ -55,7 +54,7 @@ def check(
         disable: The names of rules to switch off. An unknown name raises `ValueError`.
     """
     findings = Checker(ops, disable).findings(message)
-    with paused_for(sys.maxsize):
+    with Pause():
         return list(findings)
 
 

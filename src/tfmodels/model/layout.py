@@ -80,7 +80,8 @@ class Field:
 
     def container_in(self, values: dict[str, Any]) -> Any:
         """The field's list or dict in a message's `__dict__`, to be filled."""
-        return values.setdefault(self.name, self.unset.copy())
+        held = values.get(self.name)
+        return values.setdefault(self.name, self.unset.copy()) if held is None else held
 
     def new_entry(self) -> Any:
         entry = _Entry()

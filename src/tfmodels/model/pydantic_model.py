@@ -285,6 +285,5 @@ def _note_given(message: Any, document: Any) -> Any:
 def _document_of(message: Any, python: bool, keys: Any = "json_name") -> Any:
     log = Log()
     document = write(JsonWriter(log, python=python, keys=keys).write, message, log)
-    if log.faults:
-        warn_of(log.findings(), stacklevel=3)
+    warn_of(log.findings(), stacklevel=3)
     return document

@@ -260,9 +260,10 @@ class Bool(Scalar):
     default = False
 
     def read(self, value: Any, source: Source) -> bool:
-        is_numpys = getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ()
-        if value is True or value is False or is_numpys:
-            return bool(value)
+        if type(value) is bool:
+            return value
+        if getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ():
+            return bool(value)  # NumPy's.
         raise self._refuse("true or false", value)
 
     def from_varint(self, number: int) -> bool:

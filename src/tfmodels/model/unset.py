@@ -12,16 +12,14 @@ from tfmodels.model.layout import SINGLE, Field
 class Unset:
     """A class attribute, which Python consults only when the instance has no value."""
 
-    __slots__ = ("_container", "_default", "_name")
+    __slots__ = ("_field",)
 
     def __init__(self, field: Field) -> None:
-        self._name, self._default = field.name, field.default
-        self._container = None if field.shape == SINGLE else type(field.unset)
+        self._field = field
 
     def __get__(self, message: Any, owner: Any = None) -> Any:
+        field = self._field
         if message is None:
             # Or pydantic would take this for a new default in every subclass.
-            raise AttributeError(self._name)
-        if self._container is None:
-            return self._default
-        return message.__dict__.setdefault(self._name, self._container())
+            raise AttributeError(field.name)
+        return field.default if field.shape == SINGLE else field.container_in(message.__dict__)
