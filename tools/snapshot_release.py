@@ -4,18 +4,23 @@ Run it with the release installed, as `python -m tools.snapshot_release FOLDER`.
 tests/compatibility holds every later version to the result.
 """
 
+import contextlib
 import inspect
 import json
 import pickle
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
 import typer
+from pydantic import BaseModel
 
 import tfmodels
 import tfmodels_api
 from tfmodels.cli.app import app
+
+_EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 class TaggedKernel(tfmodels.KernelDef):
@@ -70,17 +75,38 @@ def objects() -> dict[str, Any]:
     }
 
 
+def results() -> dict[str, Any]:
+    """What later releases added: more kinds of result, and a user's own type."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        tfmodels.write_records("a.tfrecord", [messages()["Example"]] * 2)
+        profile = tfmodels.profile_files("a.tfrecord")
+    kernel = messages()["KernelDef"]
+    return {
+        "profile": profile,
+        "records_summary": profile.summary(),
+        "model_summary": tfmodels.summarize(_EXAMPLES / "export" / "1"),
+        "changes": tfmodels.diff(kernel, tfmodels.KernelDef(op="A")),
+        "variables": tfmodels.list_variables(_EXAMPLES / "export" / "1"),
+        "own_type": tfmodels.load(
+            _EXAMPLES / "job.pbtxt", "Job", registry=tfmodels.load_protos(_EXAMPLES / "job.proto")
+        ),
+    }
+
+
 def interface() -> dict[str, Any]:
     names = {
         f"{package.__name__}.{name}": getattr(package, name)
         for package in (tfmodels, tfmodels_api)
         for name in vars(package)["__all__"]
     }
-    for name in ("parse", "load", "to_dict", "from_dict", "to_json", "from_json", "is_set"):
-        names[f"tfmodels.Message.{name}"] = getattr(tfmodels.Message, name)
+    for name, value in list(names.items()):
+        if inspect.isclass(value) and not _is_generated(value):
+            names |= {f"{name}.{member}": each for member, each in _members(value).items()}
     commands: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[attr-defined]
     return {
         "names": {name: _parameters(value) for name, value in names.items()},
+        "required": {name: _parameters(value, only_required=True) for name, value in names.items()},
+        "values": {"RULES": sorted(tfmodels.RULES), "FORMATS": list(tfmodels.FORMATS)},
         "flags": {
             name: [flag for each in command.params for flag in each.opts if flag[0] == "-"]
             for name, command in commands.items()
@@ -99,13 +125,34 @@ def interface() -> dict[str, Any]:
     }
 
 
-def _parameters(value: Any) -> list[str]:
+def _is_generated(cls: type) -> bool:
+    return cls.__module__.startswith("tfmodels.proto.")
+
+
+def _members(cls: type) -> dict[str, Any]:
+    """The public methods, properties and fields that our own code gives a class."""
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("tfmodels")]
+    names = [name for base in ours for name in (*vars(base), *inspect.get_annotations(base))]
+    return {name: getattr(cls, name, None) for name in sorted(names) if name[0] != "_"}
+
+
+def _parameters(value: Any, only_required: bool = False) -> list[str]:
     """Each name, with its position if it can be given by position."""
-    if not inspect.isroutine(value):
+    if inspect.isclass(value):
+        if _is_generated(value) or value is tfmodels.Message:
+            return []
+        if issubclass(value, BaseModel):
+            fields = value.model_fields.items()
+            return [name for name, field in fields if field.is_required() or not only_required]
+        if issubclass(value, Exception):
+            value = value.__init__
+    if not callable(value) or not (inspect.isclass(value) or inspect.isroutine(value)):
         return []
     return [
         each.name if each.kind is each.KEYWORD_ONLY else f"{index}:{each.name}"
         for index, each in enumerate(inspect.signature(value).parameters.values())
+        if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+        and (each.default is each.empty or not only_required)
     ]
 
 
@@ -121,10 +168,17 @@ def write(folder: Path) -> None:
     (folder / "objects.pickle").write_bytes(pickle.dumps(objects()))
     (folder / "report.json").write_text(objects()["report"].model_dump_json())
     for name, message in messages().items():
-        for suffix in ("pb", "json", "pbtxt"):
+        for suffix in ("pb", "json", "pbtxt", "yaml"):
             tfmodels.dump(message, folder / f"{name}.{suffix}")
     for suffix in ("tfrecord", "tfrecord.gz", "tfrecord.zlib", "jsonl", "jsonl.gz"):
         tfmodels.write_records(folder / f"records.{suffix}", [messages()["Example"]] * 2)
+    examples = [messages()["Example"]] * 2
+    tfmodels.write_records(folder / "records.delimited", examples, format="delimited")
+    with tfmodels.Input.open(folder / "records.tfrecord") as source:
+        tfmodels.write_file(folder / "rows.jsonl", tfmodels.Conversion(source, "rows"))
+    (folder / "results.pickle").write_bytes(pickle.dumps(results()))
+    for name in ("profile", "records_summary", "model_summary"):
+        (folder / f"{name}.json").write_text(results()[name].model_dump_json())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,6 @@
+---
+busId: -1
+links:
+  link:
+  - type: "é"
+    strength: 2

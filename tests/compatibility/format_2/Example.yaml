@@ -1,0 +1,7 @@
+---
+features:
+  feature:
+    id:
+      bytesList:
+        value:
+        - AP8=

@@ -1,0 +1,8 @@
+---
+op: MatMul
+constraint:
+- name: T
+  allowedValues:
+    list:
+      type:
+      - DT_HALF

@@ -1,0 +1,4 @@
+
+/
+(type.googleapis.com/tensorflow.KernelDef
+AJ„—
