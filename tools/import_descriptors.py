@@ -1,6 +1,6 @@
 """Add the files of some FileDescriptorSets that the TensorFlow and Serving wheels lack.
 
-Run by hand for an upgrade: docs/catalog.md says where the sets come from.
+Run by hand for an upgrade: docs/development/catalog.md says where the sets come from.
 """
 
 import argparse

@@ -18,7 +18,7 @@ from pydantic import BaseModel
 
 import tfmodels
 import tfmodels_api
-from tfmodels.cli.app import app
+from tfmodels.cli.app import app_with
 
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -102,7 +102,7 @@ def interface() -> dict[str, Any]:
     for name, value in list(names.items()):
         if inspect.isclass(value) and not _is_generated(value):
             names |= {f"{name}.{member}": each for member, each in _members(value).items()}
-    commands: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[attr-defined]
+    commands: dict[str, Any] = typer.main.get_command(app_with()).commands  # type: ignore[attr-defined]
     return {
         "names": {name: _parameters(value) for name, value in names.items()},
         "required": {name: _parameters(value, only_required=True) for name, value in names.items()},

@@ -21,3 +21,10 @@ def lazy_exports(
         return namespace[name]
 
     return load, lambda: sorted({*namespace, *sources})
+
+
+def exports_in_stub(path: str) -> dict[str, str]:
+    """The module of each name, from a stub's lines `from MODULE import NAME as NAME`."""
+    with open(path, encoding="utf-8") as stub:
+        imports = [line.split() for line in stub if line.startswith("from ")]
+    return {name: module for _, module, _, name, _, _ in imports}

@@ -12,9 +12,9 @@ except ModuleNotFoundError as error:
     problem = "tfmodels.beam needs Apache Beam: pip install 'tfmodels[beam]'"
     raise ModuleNotFoundError(problem, name=error.name) from error
 
-from tfmodels.analysis.datasets.calls import profiler_for
-from tfmodels.analysis.datasets.profile import Profile, merge_profiles
-from tfmodels.analysis.datasets.profiler import Profiler
+from tfmodels.datasets.files import profiler_for
+from tfmodels.datasets.profile import Profile, merge_profiles
+from tfmodels.datasets.profiler import Profiler
 from tfmodels.model import Message
 
 __all__ = ["ProfileFiles"]

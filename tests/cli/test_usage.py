@@ -131,5 +131,5 @@ def test_a_command_loads_only_what_it_needs(write):
     )
     command = [sys.executable, "-c", program, write("g", GRAPH_BYTES)]
     loaded = set(subprocess.run(command, capture_output=True, check=True, text=True).stdout.split())
-    assert "tfmodels.analysis.conversion" in loaded
+    assert "tfmodels.conversion" in loaded
     assert not loaded & {"fastapi", "numpy", "rich", "tfmodels_api", "tfmodels.proto.xla"}

@@ -1,4 +1,4 @@
-"""Folders and checkpoints against real TensorFlow. `python -m tools.folders` runs more cases."""
+"""Folders and checkpoints against real TensorFlow. tools.agreement.folders runs more cases."""
 
 import contextlib
 import shutil
@@ -18,9 +18,9 @@ from tests.savedmodel.building import EXPORT, FIXTURES, copy_of, edit_model, wri
 from tests.savedmodel.faults import DANGLING, NUMBERS  # noqa: E402
 from tfmodels.checks.values.dtypes import DTYPES  # noqa: E402
 from tfmodels.savedmodel.farmhash import SHORTEST, fingerprint64  # noqa: E402
-from tools.folders.comparison import AGREED, compare  # noqa: E402
-from tools.folders.exports import export_all  # noqa: E402
-from tools.folders.loader import Loader  # noqa: E402
+from tools.agreement.folders.comparison import AGREED, compare  # noqa: E402
+from tools.agreement.folders.exports import export_all  # noqa: E402
+from tools.agreement.folders.loader import Loader  # noqa: E402
 
 NUMERIC = {dtype.name: number for number, dtype in DTYPES.items() if dtype.size}
 

@@ -1,1 +1,1 @@
-"""Benchmarks. `make bench` runs the one of the library; docs/speed.md has the method."""
+"""Benchmarks. `make bench` runs that of the library; docs/development/speed.md has the method."""

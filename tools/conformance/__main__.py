@@ -20,7 +20,9 @@ _OPTIONS = ["--enforce_recommended", "--maximum_edition", "2023"]
 def main() -> None:
     runner, include = os.environ.get("CONFORMANCE_RUNNER"), os.environ.get("CONFORMANCE_INCLUDE")
     if not runner or not include:
-        raise SystemExit("set CONFORMANCE_RUNNER and CONFORMANCE_INCLUDE: see docs/exactness.md")
+        raise SystemExit(
+            "set CONFORMANCE_RUNNER and CONFORMANCE_INCLUDE: see docs/development/exactness.md"
+        )
     print(f"The engine is {tfmodels.engine()}.", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         registry, testee = Path(folder, "registry.pickle"), Path(folder, "testee")

@@ -1,25 +1,36 @@
 """The list of commands, and what becomes of an error that none of them handles."""
 
 import contextlib
+import importlib
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from tfmodels.cli import status
-from tfmodels.cli.commands import convert, diff, inspect, schema, serve, types, validate
 from tfmodels.cli.terminal import Line, OutputFailed, complain, say, show
 
-app = typer.Typer(
-    add_completion=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    rich_markup_mode=None,
-)
+# Each is the function of that name in the module of that name in commands/.
+COMMANDS = ("validate", "convert", "inspect", "diff", "schema", "types", "serve")
+
+
+def app_with(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        rich_markup_mode=None,
+    )
+    app.callback(invoke_without_command=True)(tfmodels)
+    for name in names:
+        app.command()(getattr(importlib.import_module(f"tfmodels.cli.commands.{name}"), name))
+    return app
 
 
 def run(arguments: Sequence[str]) -> int:
     """The exit status of one command line."""
-    command = typer.main.get_command(app)
+    # Loading only the command that is asked for keeps the start quick.
+    asked = [name for name in arguments[:1] if name in COMMANDS]
+    command = typer.main.get_command(app_with(asked or COMMANDS))
     advice: list[Line] = []
     try:
         return int(command.main(arguments, "tfmodels", standalone_mode=False) or status.FINE)
@@ -52,7 +63,6 @@ def _show_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(invoke_without_command=True)
 def tfmodels(
     context: typer.Context,
     version: Annotated[
@@ -73,15 +83,3 @@ def tfmodels(
     if context.invoked_subcommand is None:
         typer.echo(context.get_help(), err=True)
         raise typer.Exit(status.BAD_USAGE)
-
-
-for _command in (
-    validate.validate,
-    convert.convert,
-    inspect.inspect,
-    diff.diff,
-    schema.schema,
-    types.types,
-    serve.serve,
-):
-    app.command()(_command)

@@ -4,17 +4,17 @@ Code above this package uses only the names below. A reader logs its faults, and
 it cannot go on; its message is complete only if the log has no error. A writer logs what it drops,
 and raises `EncodeError`. `registry` finds the types of `Any`s, and is the message's own by default.
 
-The modules that have a .pxd file are compiled where a compiler exists; docs/design.md says how.
+The modules that have a .pxd file are compiled where a compiler exists; docs/development/design.md says how.
 """
 
 from typing import TYPE_CHECKING, Literal
 
 from tfmodels._lazy import lazy_exports
 from tfmodels._pause import Pause
-from tfmodels.codec.binary.calls import open_any, read_binary, write_binary
+from tfmodels.codec.binary.entry_points import open_any, read_binary, write_binary
 from tfmodels.codec.buffers import encode_varint
 from tfmodels.codec.garbage import LARGE_INPUT, allow_cycles, paused_for
-from tfmodels.codec.json.calls import (
+from tfmodels.codec.json.entry_points import (
     Naming,
     log_unknown_fields,
     read_arguments,
@@ -31,9 +31,11 @@ from tfmodels.codec.wire import WireError, WireField, read_varint, wire_fields
 
 if TYPE_CHECKING:
     from tfmodels.codec.json.well_known_schemas import well_known_schema
-    from tfmodels.codec.text.calls import Places, position_in_text, read_text, write_text
+    from tfmodels.codec.text.entry_points import Places, position_in_text, read_text, write_text
 else:
-    _LATER = dict.fromkeys(("Places", "position_in_text", "read_text", "write_text"), ".text.calls")
+    _LATER = dict.fromkeys(
+        ("Places", "position_in_text", "read_text", "write_text"), ".text.entry_points"
+    )
     _LATER["well_known_schema"] = ".json.well_known_schemas"
     __getattr__, __dir__ = lazy_exports(globals(), _LATER)
 

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.faults import Fault, Faults, error, listing, warning
-from tfmodels.checks.ops.calls import call_faults
 from tfmodels.checks.ops.context import Context, Scope
+from tfmodels.checks.ops.func_attrs import call_faults
 from tfmodels.checks.ops.releases import Release
 from tfmodels.checks.ops.signatures import UNKNOWN, Ports, Signature
 from tfmodels.checks.values.attrs import Declared, content_faults, kinds_in, members

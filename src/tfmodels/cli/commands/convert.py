@@ -1,10 +1,27 @@
-"""The options of `tfmodels convert`."""
+"""`tfmodels convert`."""
 
+import os
+import sys
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tfmodels.cli import options
+from tfmodels import (
+    FORMATS,
+    Conversion,
+    DecodeError,
+    EncodeError,
+    Finding,
+    Registry,
+    format_for_name,
+)
+from tfmodels.cli import options, status
+from tfmodels.cli.files import InputFile, complain_of, opened
+from tfmodels.cli.findings import read_as, say_findings, say_outcome, tally
+from tfmodels.cli.output import Output
 
 
 def convert(
@@ -47,9 +64,6 @@ def convert(
       tfmodels convert train.jsonl -o train.tfrecord.gz
       tfmodels convert logs/ --to rows -o scalars.jsonl
     """
-    from tfmodels.cli.convert import ConvertJob
-    from tfmodels.cli.output import Output
-
     return ConvertJob(
         type=type,
         format=format,
@@ -61,3 +75,121 @@ def convert(
         proto_names=proto_names,
         registry=options.registry_of(proto, proto_include),
     ).run(file)
+
+
+class _Abandoned(Exception):
+    """Nothing is to be written. The outcome has the findings that say why."""
+
+
+@dataclass
+class _Outcome:
+    """What the last line says."""
+
+    name: str
+    to: str = ""
+    read_as: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    truncated: bool = False
+    failed_files: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConvertJob:
+    type: str | None
+    format: str | None
+    to: str | None
+    output: Output
+    strict: bool
+    ignore_unknown: bool
+    compact: bool
+    proto_names: bool
+    registry: Registry | None
+
+    def run(self, argument: str) -> int:
+        to = self.to or format_for_name(self.output.name)
+        self._refuse_bad_output(argument, to)
+        outcome = _Outcome(argument)
+        chunks = self._chunks(argument, to, outcome)
+        try:
+            self.output.write(chunks, all_or_nothing=self.strict)
+        except OSError as error:
+            complain_of(error, self.output.name)
+            return status.BAD_USAGE
+        except _Abandoned:
+            verdict = "not converted" + ("" if outcome.failed_files else ", because of --strict")
+            is_good = False
+        else:
+            place = "" if self.output.is_standard else f" in {self.output.name}"
+            is_good = not outcome.failed_files
+            # Rows have no suffix of their own, and `-o x.csv` must not suggest a table.
+            written = "rows of JSON Lines" if outcome.to == "rows" else outcome.to
+            verdict = f"{'' if is_good else 'partly '}converted to {written}{place}"
+        finally:
+            chunks.close()
+        counts = tally(outcome.findings, outcome.truncated)
+        say_outcome(outcome.name, verdict, is_good, outcome.read_as, counts)
+        return status.FINE if is_good else status.BAD_CONTENT
+
+    def _refuse_bad_output(self, argument: str, to: str | None) -> None:
+        if to and not FORMATS[to].is_text and self.output.is_terminal:
+            problem = f"{to} is not written to a terminal; give -o FILE, or redirect the output"
+            raise typer.BadParameter(problem, param_hint="'--to'")
+        if self.output.appends_to(argument):
+            problem = "the output is redirected to the input; to replace a file, name it with -o"
+            raise typer.BadParameter(problem, param_hint="FILE")
+
+    def _chunks(
+        self, argument: str, to: str | None, outcome: _Outcome
+    ) -> Generator[bytes, None, None]:
+        logs = _event_files(argument) if to and not FORMATS[to].is_readable else []
+        for run, path in logs:
+            with opened(str(path)) as file:
+                file.input(
+                    self.type or "tensorflow.Event",
+                    self.format or "tfrecord",
+                    self.ignore_unknown,
+                    registry=self.registry,
+                )
+                yield from self._chunks_of(file, to, run, outcome)
+        if not logs:
+            with opened(argument) as file:
+                file.input(self.type, self.format, self.ignore_unknown, registry=self.registry)
+                outcome.name = file.name
+                yield from self._chunks_of(file, to, ".", outcome)
+        # In a log folder, one damaged file does not cost the other runs their rows.
+        if outcome.failed_files >= max(1, len(logs)) or (self.strict and outcome.findings):
+            raise _Abandoned
+
+    def _chunks_of(
+        self, file: InputFile, to: str | None, run: str, outcome: _Outcome
+    ) -> Iterator[bytes]:
+        source, is_terminal = file.source, self.output.is_terminal
+        indent = None if self.compact else 2
+        conversion = Conversion(source, to, indent=indent, proto_names=self.proto_names, run=run)
+        errors: list[Finding] = []
+        chunk = b""
+        try:
+            with file.progress_bar() as bar:
+                for chunk in conversion:
+                    if self.strict and conversion.findings:
+                        break
+                    if is_terminal:
+                        bar.remove()
+                    yield chunk
+            if FORMATS[conversion.to].is_text and chunk[-1:] not in (b"", b"\n"):
+                yield b"\n"
+        except (DecodeError, EncodeError) as error:
+            errors = error.findings
+        if is_terminal:
+            sys.stdout.buffer.flush()
+        say_findings(file, conversion.findings + errors)
+        outcome.to, outcome.read_as = conversion.to, read_as(source.type_name, source.format)
+        outcome.findings += conversion.findings + errors
+        outcome.truncated |= conversion.truncated
+        outcome.failed_files += bool(errors)
+
+
+def _event_files(argument: str) -> list[tuple[str, Path]]:
+    from tfmodels import event_files
+
+    return event_files(argument) if argument != "-" and os.path.isdir(argument) else []

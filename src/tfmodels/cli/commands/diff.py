@@ -1,10 +1,18 @@
-"""The options of `tfmodels diff`."""
+"""`tfmodels diff`."""
 
+import json
+import os
+import warnings
 from typing import Annotated
 
 import typer
 
-from tfmodels.cli import options
+import tfmodels
+from tfmodels import Change, DataLossWarning, DecodeError, Message, Registry, latest_version
+from tfmodels.cli import options, status
+from tfmodels.cli.files import complain_of, opened
+from tfmodels.cli.findings import say_findings
+from tfmodels.cli.terminal import Line, complain, emit, say, show
 
 _SIDE = "A file, a SavedModel folder, a checkpoint, or - for one message on standard input."
 
@@ -39,8 +47,6 @@ def diff(
 
     Exit status: 0 no change, 1 changes, 2 the two could not be compared.
     """
-    from tfmodels.cli.diff import show_changes
-
     if old == new == "-":
         raise typer.BadParameter("only one of OLD and NEW can be standard input")
     return show_changes(
@@ -53,3 +59,89 @@ def diff(
         as_json=as_json,
         only_breaking=breaking,
     )
+
+
+_MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
+
+
+def show_changes(
+    old: str,
+    new: str,
+    *,
+    type: str | None,
+    format: str | None,
+    ignore_unknown: bool,
+    registry: Registry | None,
+    as_json: bool,
+    only_breaking: bool,
+) -> int:
+    """The exit status. Bad content counts as bad usage, since 1 means that there are changes."""
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", DataLossWarning)
+            before, after = (
+                _piped(type, format, ignore_unknown, registry) if side == "-" else side
+                for side in (old, new)
+            )
+            changes = tfmodels.diff(
+                before, after, type, format=format, ignore_unknown=ignore_unknown, registry=registry
+            )
+    except DecodeError as error:
+        say_findings("<stdin>" if "-" in (old, new) else old, error.findings)
+        return status.BAD_USAGE
+    except OSError as error:
+        complain_of(error, old)
+        return status.BAD_USAGE
+    except ValueError as error:
+        complain("tfmodels", str(error))
+        return status.BAD_USAGE
+    for warning in caught:
+        if isinstance(warning.message, DataLossWarning):
+            say_findings("tfmodels", warning.message.findings)
+    breaking = [change for change in changes if change.breaking]
+    counted = breaking if only_breaking else changes
+    if as_json:
+        emit([json.dumps([change.model_dump() for change in counted]).encode() + b"\n"])
+    else:
+        show(map(_line, counted))
+        plural = "" if len(changes) == 1 else "s"
+        outcome = f"{len(changes):,} change{plural}, {len(breaking) or 'none'} breaking"
+        say([(outcome if changes else "no changes", "bold")])
+    if any(map(_is_main_file, (before, after))):
+        say([("Variables and assets were not compared: that needs two folders.", "dim")])
+    if only_breaking and changes and not breaking and not any(map(_is_model, (before, after))):
+        say([("Only the signatures of a SavedModel or a meta graph can break.", "dim")])
+    return status.BAD_CONTENT if counted else status.FINE
+
+
+def _piped(
+    type: str | None, format: str | None, ignore_unknown: bool, registry: Registry | None
+) -> Message:
+    with opened("-") as file:
+        message: Message = file.input(
+            type, format, ignore_unknown, registry=registry
+        ).only_message()
+        return message
+
+
+def _is_main_file(side: Message | str) -> bool:
+    if isinstance(side, str):
+        return os.path.basename(side).startswith("saved_model.pb")
+    return side.__descriptor__.name == "tensorflow.SavedModel"
+
+
+def _is_model(side: Message | str) -> bool:
+    if isinstance(side, str) and any(latest_version(side).glob("saved_model.pb*")):
+        return True
+    return _is_main_file(side)
+
+
+def _line(change: Change) -> Line:
+    mark, style = _MARKS[change.kind]
+    keys = (key.replace("~1", "/").replace("~0", "~") for key in change.path.split("/")[1:])
+    place = "/".join(f"'{key}'" if "/" in key else key for key in keys)
+    return [
+        (f"{mark} /{place}", style),
+        f": {change.summary}" if change.summary else "",
+        (" [breaking]" if change.breaking else "", "bold red"),
+    ]

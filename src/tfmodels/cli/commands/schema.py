@@ -1,4 +1,4 @@
-"""The options of `tfmodels schema`."""
+"""`tfmodels schema`."""
 
 import enum
 from typing import Annotated

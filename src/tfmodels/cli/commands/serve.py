@@ -1,11 +1,13 @@
-"""The options of `tfmodels serve`."""
+"""`tfmodels serve`."""
 
 import os
 from typing import Annotated
 
 import typer
+from pydantic import ValidationError
 
-from tfmodels.cli import options
+from tfmodels.cli import options, status
+from tfmodels.cli.terminal import complain
 
 
 def serve(
@@ -32,8 +34,6 @@ def serve(
       tfmodels serve --host 0.0.0.0 --port 8080 --workers 4
       tfmodels serve --proto protos/ --root-path /tfmodels
     """
-    from tfmodels.cli.serve import run_service
-
     flags = {
         "root_path": root_path,
         "cors_origins": ",".join(cors_origin or ()),
@@ -41,3 +41,35 @@ def serve(
         "proto_includes": os.pathsep.join(proto_include or ()),
     }
     return run_service(host, port, workers, flags)
+
+
+_FLAG_BY_SETTING = {"root_path": "--root-path", "cors_origins": "--cors-origin"}
+
+
+def run_service(host: str, port: int, workers: int | None, flags: dict[str, str]) -> int:
+    """`flags` are settings by name. Each server process reads them from the environment."""
+    import tfmodels_api  # Here, so that `tfmodels --help` does not load FastAPI.
+
+    given = {setting: value for setting, value in flags.items() if value}
+    try:
+        settings = tfmodels_api.Settings(**given)  # type: ignore[arg-type]
+    except ValidationError as error:
+        for fault in error.errors():
+            setting = str(fault["loc"][0])
+            source = _FLAG_BY_SETTING[setting] if setting in given else _variable(setting)
+            complain(source, fault["msg"].removeprefix("Value error, "))
+        return status.BAD_USAGE
+    # A bad .proto file is refused here, and not with a traceback by each server process.
+    options.registry_of(list(map(str, settings.protos)), map(str, settings.proto_includes))
+    os.environ.update({_variable(setting): value for setting, value in given.items()})
+    try:
+        tfmodels_api.serve(host, port, workers)
+    except SystemExit as end:
+        if end.code in (None, status.FINE, status.TERMINATED):
+            raise
+        return status.BAD_USAGE  # uvicorn could not start, and has said why.
+    return status.FINE
+
+
+def _variable(setting: str) -> str:
+    return f"TFMODELS_{setting.upper()}"

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import SchemaValidator
 
 from tfmodels.codec import primitives, scanning
-from tfmodels.codec.binary.calls import read_binary
+from tfmodels.codec.binary.entry_points import read_binary
 from tfmodels.codec.json.syntax import ObjectWithRepeats
 from tfmodels.codec.json.well_known_reading import reading_for
 from tfmodels.codec.opcodes import BOOL, BYTES, ENUM, FLOAT, MESSAGE, STRING

@@ -13,7 +13,7 @@ from tfmodels.checks.rules.graphs.bodies import Body, Source, port_number
 from tfmodels.checks.rules.graphs.frames import frame_faults
 from tfmodels.checks.rules.graphs.functions import Library
 from tfmodels.checks.rules.graphs.nodes import INTERNAL_NAME
-from tfmodels.checks.rules.unsafe.calls import exported_functions
+from tfmodels.checks.rules.unsafe.call_graph import exported_functions
 from tfmodels.checks.rules.unsafe.nodes import unsafe_in_graph, unsafe_in_use
 from tfmodels.checks.values.attrs import kinds_in
 from tfmodels.checks.values.shapes import shape_fault

@@ -14,7 +14,7 @@ from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.rules.dataflow import Block, data_inputs, node_name
-from tfmodels.checks.rules.unsafe.calls import CallGraph, exported_functions
+from tfmodels.checks.rules.unsafe.call_graph import CallGraph, exported_functions
 from tfmodels.codec import open_any
 from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.log import Log

@@ -1,1 +1,0 @@
-"""What the command and the service offer, as functions that return data."""

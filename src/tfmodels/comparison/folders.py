@@ -1,0 +1,96 @@
+"""What two folders hold beside their main files: variables and assets."""
+
+import hashlib
+import math
+import os
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from tfmodels.checks.values.dtypes import DTYPES, dtype_name
+from tfmodels.comparison.changes import Changes, change, changed
+from tfmodels.comparison.values import NEEDS_NUMPY, Tally, fits_an_array
+from tfmodels.diagnostics.wording import count
+from tfmodels.savedmodel.checkpoint.index import Checkpoint, Variable
+from tfmodels.savedmodel.checkpoint.values import read_array, read_pieces
+from tfmodels.savedmodel.folder import Folder, size_of
+from tfmodels.tensors import array_type_of
+
+_ASSET_FOLDERS = ("assets", "assets.extra")
+
+
+def variable_changes(old: Checkpoint | None, new: Checkpoint | None) -> Changes:
+    """Raises `DecodeError`."""
+    before, after = (each.variables if each else {} for each in (old, new))
+    for name in sorted(before | after):
+        path = (None, "variables", name)
+        if not new or name not in after:
+            yield change("removed", path, _shown(before[name]))
+        elif not old or name not in before:
+            yield change("added", path, _shown(after[name]))
+        elif (before[name].dtype, before[name].shape) != (after[name].dtype, after[name].shape):
+            yield changed(path, _shown(before[name]), _shown(after[name]))
+        elif difference := _difference(old, new, name):
+            yield change("changed", path, f"{_shown(before[name])}: {difference}")
+
+
+def _shown(variable: Variable) -> str:
+    return f"{dtype_name(variable.dtype)} {variable.shape}"
+
+
+def _difference(old: Checkpoint, new: Checkpoint, name: str) -> str | None:
+    """Numbers that are stored alike are streamed. The rest is read whole."""
+    before, after = old.variables[name], new.variables[name]
+    dtype, tally = DTYPES[before.dtype], Tally(math.prod(before.shape))
+    is_alike = [part.region for part in before.parts] == [part.region for part in after.parts]
+    pieces = zip_longest(read_pieces(old, name), read_pieces(new, name))
+    if not fits_an_array(dtype):
+        checksums = [[part.checksum for part in each.parts] for each in (before, after)]
+        if not is_alike:
+            return NEEDS_NUMPY
+        # Reading a piece proves the checksum, which covers the lengths of strings too.
+        is_equal = all(one == other for one, other in pieces) and checksums[0] == checksums[1]
+        return None if is_equal else "the values changed"
+    if is_alike and dtype.size and not (old.is_big_endian or new.is_big_endian):
+        import numpy
+
+        array_type = array_type_of(dtype)
+        for one, other in pieces:
+            if one != other:
+                tally.add(numpy.frombuffer(one, array_type), numpy.frombuffer(other, array_type))
+    else:
+        tally.add(read_array(old, name), read_array(new, name))
+    return tally.summary()
+
+
+def asset_changes(old: Folder, new: Folder) -> Changes:
+    """Raises `DecodeError`."""
+    before, after = dict(_assets(old)), dict(_assets(new))
+    for name in sorted(before | after):
+        path = (None, *name.split("/"))
+        if name not in after:
+            yield change("removed", path, before[name].shown)
+        elif name not in before:
+            yield change("added", path, after[name].shown)
+        elif before[name].shown != after[name].shown:
+            yield changed(path, before[name].shown, after[name].shown)
+        elif before[name] != after[name]:
+            yield change("changed", path, f"{before[name].shown}, with other content")
+
+
+class _Asset(NamedTuple):
+    shown: str
+    digest: bytes
+
+
+def _assets(folder: Folder) -> Iterator[tuple[str, _Asset]]:
+    with folder.decode_errors():
+        for top in filter(folder.has, _ASSET_FOLDERS):
+            real = folder.locate(top)
+            for parent, _, files in os.walk(real):
+                for file in files:
+                    name = (top / Path(parent, file).relative_to(real)).as_posix()
+                    with folder.open(name) as stream:
+                        digest = hashlib.file_digest(stream, "sha256").digest()
+                        yield name, _Asset(count(size_of(stream), "byte"), digest)

@@ -1,0 +1,125 @@
+"""One pass over one file, which judges it and makes its profile."""
+
+import builtins
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import IO
+
+from tfmodels.datasets.differences import FEATURE_RULES, FileFacts
+from tfmodels.datasets.events import EventCounter
+from tfmodels.datasets.features import FeatureCounter
+from tfmodels.datasets.jobs import Progress
+from tfmodels.datasets.profile import Profile
+from tfmodels.datasets.reports import in_file
+from tfmodels.datasets.tallies import merged_counts
+from tfmodels.descriptors.registry import Registry
+from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
+from tfmodels.formats.reading import Reading
+from tfmodels.io.inputs import Data, Input
+from tfmodels.model import Message
+from tfmodels.rows.events import EVENT
+from tfmodels.rows.features import EXAMPLE, SEQUENCE_EXAMPLE, catalog_type, features_of
+from tfmodels.summaries.fields import set_fields
+from tfmodels.validation.messages import CheckOptions
+from tfmodels.validation.reporting import report_on
+
+
+class Tally:
+    """Counts the messages of one input.
+
+    Attributes:
+        only_message: The message of an input that is no record file, unless it was counted.
+    """
+
+    def __init__(self, source: Input, name: str) -> None:
+        self.only_message: Message | None = None
+        self._messages = 0
+        self._source, self._name = source, name
+        self._features, self._lists = FeatureCounter(name), FeatureCounter(name)
+        self._events = EventCounter(os.path.dirname(name) or ".")
+        self._fields: Counter[str] = Counter()
+
+    def add(self, reading: Reading) -> None:
+        message, source = reading.message, self._source
+        self._messages += 1
+        type = catalog_type(message)
+        if type in (EXAMPLE, SEQUENCE_EXAMPLE):
+            features, lists = features_of(message)
+            self._features.add_features(source.record or 0, features)
+            if type == SEQUENCE_EXAMPLE:
+                self._lists.add_feature_lists(source.record or 0, lists)
+        elif type == EVENT:
+            self._events.add(message)
+        else:
+            self._fields.update(each.proto_name for each, _ in set_fields(message))
+            if not source.has_records:
+                self.only_message = message
+
+    def profile(self, options: CheckOptions, progress: Progress | None) -> Profile:
+        """Reads the input."""
+        source = self._source
+        report = report_on(source, options, on_message=self.add, progress=progress)
+        if report.type in (EXAMPLE, SEQUENCE_EXAMPLE):
+            # That rule blames the later record. Over the whole data set, the majority decides.
+            report.findings = [f for f in report.findings if f.rule != FEATURE_RULES["kind"]]
+        facts = FileFacts(
+            name=self._name,
+            type=report.type,
+            format=report.format,
+            compression=source.compression,
+            size=source.size or source.bytes_read,
+            records=None if self._messages and not source.has_records else self._messages,
+        )
+        disabled = [options.disable] if isinstance(options.disable, str) else options.disable
+        return Profile(
+            files=[facts],
+            judged=in_file(self._name, report),
+            most_findings=source.limits.findings,
+            disabled=sorted({*disabled, *(() if options.checks else FEATURE_RULES.values())}),
+            features=self._features.table(),
+            feature_lists=self._lists.table(),
+            events=self._events.table(),
+            field_counts=merged_counts([self._fields]),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profiler:
+    """How to read and judge each file. It pickles, and so can be sent to other processes.
+
+    Attributes:
+        folder: What the names of files are relative to.
+    """
+
+    type: builtins.type[Message] | str | None = None
+    format: str | None = None
+    ignore_unknown: bool = False
+    allow_unfinished: bool = False
+    registry: Registry | None = None
+    limits: Limits = DEFAULT_LIMITS
+    options: CheckOptions = field(default_factory=CheckOptions)
+    folder: str = ""
+
+    def __call__(self, name: str, progress: Progress | None = None) -> Profile:
+        """Raises `OSError`."""
+        with open(os.path.join(self.folder, name), "rb") as stream:
+            return self.of_data(stream, name, progress)
+
+    def of_data(
+        self, data: Data | IO[bytes], name: str, progress: Progress | None = None
+    ) -> Profile:
+        return Tally(self.input(data, name), name).profile(self.options, progress)
+
+    def input(self, data: Data | IO[bytes], name: str) -> Input:
+        return Input(
+            data,
+            self.type,
+            name=os.path.basename(name),
+            format=self.format,
+            registry=self.registry,
+            ignore_unknown=self.ignore_unknown,
+            allow_unfinished=self.allow_unfinished,
+            with_places=self.options.checks,
+            limits=self.limits,
+        )

@@ -1,0 +1,1 @@
+"""JSON Schemas of the types, and models for the structured output of LLMs."""

@@ -1,0 +1,113 @@
+"""Gathering the findings of one or several files into a report."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from tfmodels.descriptors.registry import Registry
+from tfmodels.diagnostics.collector import Collector
+from tfmodels.diagnostics.findings import Finding, Report
+from tfmodels.diagnostics.limits import Limits
+from tfmodels.diagnostics.rules import READING_RULES
+from tfmodels.formats.reading import Reading
+from tfmodels.io.inputs import Input
+from tfmodels.savedmodel import warmup
+from tfmodels.validation.messages import CheckOptions, MessageChecker
+
+OnMessage = Callable[[Reading], None]
+
+FILE_ALONE = (
+    "Variables and assets were not checked, nor the names in the saver, the collections and the "
+    "objects: that needs the SavedModel's whole folder."
+)
+
+
+class Reporter:
+    """Raises `ValueError` for an unknown rule or target."""
+
+    def __init__(self, options: CheckOptions, limits: Limits, registry: Registry | None) -> None:
+        self.options, self.limits = options, limits
+        self._checker = MessageChecker(options, registry)
+        self._kept: Collector[Finding] = Collector(limits.findings)
+        self._unchecked: dict[str, None] = {}
+        self._candidates: list[str] = []
+
+    @property
+    def is_full(self) -> bool:
+        """Whether nothing more could change the report."""
+        return self._kept.truncated and self._kept.errors == self.limits.findings
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        """Leaves out the rules that are switched off. An error in reading cannot be."""
+        for finding in findings:
+            is_binding = finding.severity == "error" and finding.rule in READING_RULES
+            if is_binding or finding.rule not in self._checker.disabled:
+                self._kept.add(finding)
+            if self.is_full:
+                return
+
+    def leaves_out(self, *sentences: str) -> None:
+        """Note what the verdict does not cover."""
+        self._unchecked |= dict.fromkeys(sentences)
+
+    def findings_of(
+        self, source: Input, reading: Reading, checker: MessageChecker | None = None
+    ) -> Iterator[Finding]:
+        """What is wrong in one message of a source: in its reading, or else in its meaning."""
+        self._kept.truncated |= reading.log.truncated
+        self._candidates = self._candidates or list(reading.log.candidates)
+        yield from source.findings(reading)
+        if not self.options.checks:
+            return
+        if reading.failed:
+            self.leaves_out("The checks have not run on what could not be read.")
+        elif reading.message is not None:
+            for finding in (checker or self._checker).findings(reading.message):
+                # Finding the place is costly, and needless for a finding that is not kept.
+                is_kept = self._kept.wants(finding)
+                yield source.placed(reading.locate(finding)) if is_kept else finding
+            if source.type_name == warmup.TYPE:
+                yield from warmup.record_findings(source, reading.message)
+
+    def report(self, type: str | None, format: str | None) -> Report:
+        if self.options.model is not None and type is not None:
+            from tfmodels.savedmodel.requests import is_request
+
+            if not is_request(type):
+                self.leaves_out("Nothing was compared with the model: this is no Serving request.")
+        return Report(
+            valid=not self._kept.errors,
+            type=type,
+            format=format,
+            truncated=self._kept.truncated,
+            findings=self._kept.items,
+            unchecked=list(self._unchecked),
+            candidates=self._candidates,
+        )
+
+
+def report_on(
+    source: Input,
+    options: CheckOptions,
+    *,
+    on_message: OnMessage | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Read and check one file.
+
+    Args:
+        on_message: Gets each reading that has a sound message, before that is checked. With it,
+            the whole file is read even when the report is full.
+        progress: As for `validate_file`.
+    """
+    reporter = Reporter(options, source.limits, source.registry)
+    for reading in source:
+        if on_message and reading.message is not None:
+            on_message(reading)
+        if progress:
+            progress(source.bytes_read, source.size or source.bytes_read)
+        if not reporter.is_full:
+            reporter.add(reporter.findings_of(source, reading))
+        if reporter.is_full and not on_message:
+            break
+    if source.type_name == "tensorflow.SavedModel":
+        reporter.leaves_out(FILE_ALONE)
+    return reporter.report(source.type_name, source.format)
