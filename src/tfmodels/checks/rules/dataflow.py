@@ -92,13 +92,15 @@ class Program:
                 blocks += (one for name in callees(node) for one in unseen.pop(name, ()))
         return blocks
 
-    def needed_by(self, names: Iterable[str]) -> set[str]:
-        """The nodes of the graph that run when these tensors or nodes are fetched."""
+    def needed_by(self, names: Iterable[str], feeds: Iterable[str] = ()) -> set[str]:
+        """The nodes of the graph that run when these are fetched and those tensors are fed."""
+        fed = set(map(output_of, feeds))
         needed: set[str] = set()
         pending = list(names)
         while pending:
-            node = self.graph.producer(pending.pop())
-            if node and node.name not in needed:
+            name = pending.pop()
+            node = self.graph.producer(name)
+            if node and node.name not in needed and output_of(name) not in fed:
                 needed.add(node.name)
                 pending += node.input
         return needed
