@@ -1,4 +1,4 @@
-"""Read the catalog's descriptors out of the installed TensorFlow and Serving wheels.
+"""Read the catalog's descriptors out of the installed wheels of TensorFlow and its companions.
 
 Run by hand for an upgrade (`make extract`). The wheels are only read, never imported.
 """
@@ -18,6 +18,7 @@ from tfmodels.dynamic.names import default_json_name
 
 DESCRIPTORS = Path(__file__).parent / "descriptors"
 EXTRACTED = DESCRIPTORS / "tensorflow.txtpb"
+_PACKAGES = ("tensorflow", "tensorflow_serving", "tensorflow_metadata", "tensorboard")
 _LENGTH_DELIMITED = 2
 _PUBLIC_DEPENDENCY_TAG = FileDescriptorProto.PUBLIC_DEPENDENCY_FIELD_NUMBER << 3
 
@@ -61,7 +62,7 @@ def write_files(files: Sequence[FileDescriptorProto], path: Path, tool: str) -> 
 
 
 def _files_in_modules(site_packages: Path) -> Iterator[FileDescriptorProto]:
-    for package in ("tensorflow", "tensorflow_serving"):
+    for package in _PACKAGES:
         for module in sorted((site_packages / package).rglob("*_pb2.py")):
             for node in ast.walk(ast.parse(module.read_bytes())):
                 match node:
@@ -89,7 +90,7 @@ def _file_in_libraries(site_packages: Path, name: str) -> FileDescriptorProto:
                 except DecodeError:
                     pass  # The name also occurs in strings that are no descriptor.
                 start = image.find(opening, start + 1)
-    raise SystemExit(f"{name} is in neither wheel under {site_packages}")
+    raise SystemExit(f"{name} is in no wheel under {site_packages}")
 
 
 def _end_of_file(image: mmap.mmap, position: int) -> int:

@@ -36,7 +36,9 @@ def test_the_extracted_descriptors_are_the_reference():
     for file in reference.file:
         file.ClearField("options")
     extracted = text_format.Parse(EXTRACTED.read_text(), FileDescriptorSet())
-    assert {file.name: file for file in extracted.file} == {
+    # The reference holds only the files of TensorFlow's and Serving's wheels.
+    others = ("tensorflow_metadata/", "tensorboard/")
+    assert {file.name: file for file in extracted.file if not file.name.startswith(others)} == {
         file.name: file for file in reference.file
     }
     names = {name for name, _ in messages_in(reference.file)}

@@ -50,6 +50,11 @@ class ClassView:
             each.name: each.proto_name for each, _ in self.entries if each.name != each.proto_name
         }
 
+    @property
+    def descriptions(self) -> dict[str, str]:
+        """What the described entries mean, by their proto names."""
+        return {each.proto_name: text for each, text in self.entries if text}
+
 
 @dataclass
 class ModuleView:

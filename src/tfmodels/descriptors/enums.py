@@ -11,10 +11,11 @@ NULL_VALUE = "google.protobuf.NullValue"
 
 
 class EnumDescriptor(Integer):
-    """Made from an enum class, which states `__proto_name__` and may state two more attributes.
+    """Made from an enum class, which states `__proto_name__` and may state more attributes.
 
     `__proto_spellings__` has the .proto names of the members that Python names otherwise.
     `__proto_closed__` is true if a number without a name is no value of the enum, as in proto2.
+    `__proto_descriptions__` says what values mean, by their .proto names. It may omit any.
     """
 
     def __init__(self, cls: Any) -> None:
@@ -22,6 +23,7 @@ class EnumDescriptor(Integer):
         self.cls = cls
         self.definition = cls.__name__
         self.is_closed: bool = getattr(cls, "__proto_closed__", False)
+        self.descriptions: dict[str, str] = getattr(cls, "__proto_descriptions__", {})
         spellings = getattr(cls, "__proto_spellings__", {})
         self.by_name = {spellings.get(key, key): member for key, member in cls.__members__.items()}
         self.by_number = {member.value: member for member in cls.__members__.values()}

@@ -17,6 +17,10 @@ class OptimizerOptionsLevel(Enum):
     """A set of optimizations that run without being asked for."""
 
     __proto_name__ = "tensorflow.OptimizerOptions.Level"
+    __proto_descriptions__ = {
+        "L1": "The default: equal nodes are merged and constants folded.",
+        "L0": "None.",
+    }
 
     L1 = 0
     """The default: equal nodes are merged and constants folded."""
@@ -28,6 +32,12 @@ class OptimizerOptionsGlobalJitLevel(Enum):
     """How readily parts of a graph are compiled with XLA."""
 
     __proto_name__ = "tensorflow.OptimizerOptions.GlobalJitLevel"
+    __proto_descriptions__ = {
+        "DEFAULT": "Off, unless `TF_XLA_FLAGS` turns it on.",
+        "OFF": "Nothing is compiled unless it is marked.",
+        "ON_1": "On.",
+        "ON_2": "On, and allowed to go further than `ON_1`.",
+    }
 
     DEFAULT = 0
     """Off, unless `TF_XLA_FLAGS` turns it on."""
@@ -48,6 +58,11 @@ class ConfigProtoExperimentalMlirBridgeRollout(Enum):
         "ENABLED": "MLIR_BRIDGE_ROLLOUT_ENABLED",
         "DISABLED": "MLIR_BRIDGE_ROLLOUT_DISABLED",
     }
+    __proto_descriptions__ = {
+        "MLIR_BRIDGE_ROLLOUT_UNSPECIFIED": "TensorFlow decides for each graph.",
+        "MLIR_BRIDGE_ROLLOUT_ENABLED": "Always.",
+        "MLIR_BRIDGE_ROLLOUT_DISABLED": "Never.",
+    }
 
     UNSPECIFIED = 0
     """TensorFlow decides for each graph."""
@@ -61,6 +76,12 @@ class RunOptionsTraceLevel(Enum):
     """What is timed during a run."""
 
     __proto_name__ = "tensorflow.RunOptions.TraceLevel"
+    __proto_descriptions__ = {
+        "NO_TRACE": "Nothing.",
+        "SOFTWARE_TRACE": "Ops, as the host sees them.",
+        "HARDWARE_TRACE": "The work on accelerators.",
+        "FULL_TRACE": "Both.",
+    }
 
     NO_TRACE = 0
     """Nothing."""

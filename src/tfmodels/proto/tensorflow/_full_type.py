@@ -10,6 +10,22 @@ class FullTypeId(Enum):
     operators."""
 
     __proto_name__ = "tensorflow.FullTypeId"
+    __proto_descriptions__ = {
+        "TFT_UNSET": "No type information.",
+        "TFT_VAR": "A variable, named by `s`, that is filled in from the node's attr of that name.",
+        "TFT_ANY": "Matches every type.",
+        "TFT_PRODUCT": "A tuple with one member per argument, such as the outputs of a node.",
+        "TFT_NAMED": "Gives the name in `s` to its argument.",
+        "TFT_FOR_EACH": "Expands a template once per item of a list. The arguments are the container, the template and the variable.",
+        "TFT_CALLABLE": "A function; the arguments are its parameter types and its result types.",
+        "TFT_TENSOR": "A dense tensor whose element type is the first argument.",
+        "TFT_ARRAY": "A tensor list whose item type is the first argument.",
+        "TFT_OPTIONAL": "A value of the first argument's type that may be missing.",
+        "TFT_LITERAL": "A value that is known when the graph is built.",
+        "TFT_ENCODED": "A value of the first argument's type, stored as the second argument's type.",
+        "TFT_SHAPE_TENSOR": "A tensor that holds a shape and is kept in host memory.",
+        "TFT_LEGACY_VARIANT": "A `DT_VARIANT` value about which nothing more is known.",
+    }
 
     TFT_UNSET = 0
     """No type information."""

@@ -11,6 +11,14 @@ class RewriterConfigToggle(Enum):
     """The switch of one Grappler pass."""
 
     __proto_name__ = "tensorflow.RewriterConfig.Toggle"
+    __proto_descriptions__ = {
+        "DEFAULT": "As the pass has it by default.",
+        "ON": "The pass runs.",
+        "OFF": "The pass does not run.",
+        "AGGRESSIVE": "It also makes rewrites that some graphs do not survive, such as those that are fed at inner nodes.",
+        "EXPERIMENTAL_MLIR": "Its MLIR version runs in its place, if it has one.",
+        "EXPERIMENTAL_BOTH": "It runs, and then its MLIR version.",
+    }
 
     DEFAULT = 0
     """As the pass has it by default."""
@@ -51,6 +59,15 @@ class RewriterConfigMemOptType(Enum):
     """The ways in which Grappler may lower peak memory."""
 
     __proto_name__ = "tensorflow.RewriterConfig.MemOptType"
+    __proto_descriptions__ = {
+        "DEFAULT_MEM_OPT": "TensorFlow chooses.",
+        "NO_MEM_OPT": "None.",
+        "MANUAL": "Only what the graph's nodes are marked for.",
+        "SWAPPING_HEURISTICS": "Tensors wait in host memory until they are needed again.",
+        "RECOMPUTATION_HEURISTICS": "Cheap results are computed again for the backward pass.",
+        "SCHEDULING_HEURISTICS": "Large sums are split so that their inputs need not all exist at once.",
+        "HEURISTICS": "Swapping and recomputation, as they seem to help.",
+    }
 
     DEFAULT_MEM_OPT = 0
     """TensorFlow chooses."""

@@ -19,6 +19,7 @@ class FunctionSpecJitCompile(Enum):
     """Whether a function is compiled with XLA."""
 
     __proto_name__ = "tensorflow.FunctionSpec.JitCompile"
+    __proto_descriptions__ = {"DEFAULT": "Left to the runtime, as with `jit_compile=None`."}
 
     DEFAULT = 0
     """Left to the runtime, as with `jit_compile=None`."""

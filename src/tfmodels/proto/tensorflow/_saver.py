@@ -9,6 +9,11 @@ class SaverDefCheckpointFormatVersion(Enum):
     """The file format of a checkpoint."""
 
     __proto_name__ = "tensorflow.SaverDef.CheckpointFormatVersion"
+    __proto_descriptions__ = {
+        "LEGACY": "A format that predates `V1`.",
+        "V1": "The deprecated format of early TensorFlow.",
+        "V2": "The current format, with an `.index` file and `.data` shards.",
+    }
 
     LEGACY = 0
     """A format that predates `V1`."""

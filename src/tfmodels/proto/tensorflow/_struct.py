@@ -12,6 +12,10 @@ class TypeSpecProtoTypeSpecClass(Enum):
     """The Python class of a saved type spec."""
 
     __proto_name__ = "tensorflow.TypeSpecProto.TypeSpecClass"
+    __proto_descriptions__ = {
+        "REGISTERED_TYPE_SPEC": "A class found by `type_spec_class_name`, which must be registered before loading.",
+        "EXTENSION_TYPE_SPEC": "The spec of a `tf.experimental.ExtensionType`, named by `type_spec_class_name`.",
+    }
 
     UNKNOWN = 0
     SPARSE_TENSOR_SPEC = 1

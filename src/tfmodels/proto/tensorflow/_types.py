@@ -10,6 +10,23 @@ class DataType(Enum):
     TensorFlow 1 reference."""
 
     __proto_name__ = "tensorflow.DataType"
+    __proto_descriptions__ = {
+        "DT_INVALID": "No type was set. Tensors and attrs cannot use it.",
+        "DT_FLOAT": "32-bit float.",
+        "DT_DOUBLE": "64-bit float.",
+        "DT_STRING": "Byte strings of any length, not necessarily UTF-8.",
+        "DT_COMPLEX64": "A complex number made of two 32-bit floats.",
+        "DT_QINT8": "A quantized value stored as a signed 8-bit integer.",
+        "DT_QUINT8": "A quantized value stored as an unsigned 8-bit integer.",
+        "DT_QINT32": "A quantized value stored as a signed 32-bit integer.",
+        "DT_BFLOAT16": "16-bit float with the range of a 32-bit float and less precision than `DT_HALF`.",
+        "DT_QINT16": "A quantized value stored as a signed 16-bit integer.",
+        "DT_QUINT16": "A quantized value stored as an unsigned 16-bit integer.",
+        "DT_COMPLEX128": "A complex number made of two 64-bit floats.",
+        "DT_HALF": "16-bit IEEE float.",
+        "DT_RESOURCE": "A handle to runtime state, such as a variable or a lookup table.",
+        "DT_VARIANT": "An opaque runtime object, such as a dataset or a tensor list.",
+    }
 
     DT_INVALID = 0
     """No type was set. Tensors and attrs cannot use it."""

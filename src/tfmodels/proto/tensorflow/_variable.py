@@ -15,6 +15,12 @@ class VariableSynchronization(Enum):
         "ON_WRITE": "VARIABLE_SYNCHRONIZATION_ON_WRITE",
         "ON_READ": "VARIABLE_SYNCHRONIZATION_ON_READ",
     }
+    __proto_descriptions__ = {
+        "VARIABLE_SYNCHRONIZATION_AUTO": "The distribution strategy chooses.",
+        "VARIABLE_SYNCHRONIZATION_NONE": "Never, because only one copy exists.",
+        "VARIABLE_SYNCHRONIZATION_ON_WRITE": "At each update, so that the copies stay equal.",
+        "VARIABLE_SYNCHRONIZATION_ON_READ": "The copies change independently and are combined when read, as for metrics.",
+    }
 
     AUTO = 0
     """The distribution strategy chooses."""
@@ -35,6 +41,10 @@ class VariableAggregation(Enum):
         "SUM": "VARIABLE_AGGREGATION_SUM",
         "MEAN": "VARIABLE_AGGREGATION_MEAN",
         "ONLY_FIRST_REPLICA": "VARIABLE_AGGREGATION_ONLY_FIRST_REPLICA",
+    }
+    __proto_descriptions__ = {
+        "VARIABLE_AGGREGATION_NONE": "No rule is given, so updating from several replicas can be an error.",
+        "VARIABLE_AGGREGATION_ONLY_FIRST_REPLICA": "The first replica's value is used and the others are discarded.",
     }
 
     NONE = 0

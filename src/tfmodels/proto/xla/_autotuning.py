@@ -12,6 +12,12 @@ class AutotuneResultFailureKind(Enum):
     """The reason that autotuning rejected a candidate."""
 
     __proto_name__ = "xla.AutotuneResult.FailureKind"
+    __proto_descriptions__ = {
+        "UNKNOWN": "No reason was recorded.",
+        "REDZONE_MODIFIED": "The guard bytes around a buffer changed, which reveals an out-of-bounds write.",
+        "WRONG_RESULT": "The output did not agree with that of the reference candidate.",
+        "DISQUALIFIED": "The candidate could not be run, or is excluded as known to be faulty.",
+    }
 
     UNKNOWN = 0
     """No reason was recorded."""

@@ -132,6 +132,10 @@ class AlgorithmProtoMathType(Enum):
     """The arithmetic units that a DNN algorithm may use."""
 
     __proto_name__ = "stream_executor.dnn.AlgorithmProto.MathType"
+    __proto_descriptions__ = {
+        "DEFAULT_MATH": "Tensor Cores are not requested.",
+        "TENSOR_OP_MATH": "Tensor Cores are allowed, which may lower precision.",
+    }
 
     DEFAULT_MATH = 0
     """Tensor Cores are not requested."""

@@ -11,6 +11,14 @@ class ModelVersionStatusState(Enum):
     """The stages of a model's version, in their order."""
 
     __proto_name__ = "tensorflow.serving.ModelVersionStatus.State"
+    __proto_descriptions__ = {
+        "UNKNOWN": "Not stated.",
+        "START": "The server knows of it, and has not begun to load it.",
+        "LOADING": "It is being loaded and warmed up.",
+        "AVAILABLE": "It takes requests.",
+        "UNLOADING": "It is being taken out of service.",
+        "END": "It is unloaded, or failed to load.",
+    }
 
     UNKNOWN = 0
     """Not stated."""

@@ -11,6 +11,10 @@ class PredictRequestRequestOptionsDeterministicMode(Enum):
     """The measure that a server takes to make results repeatable."""
 
     __proto_name__ = "tensorflow.serving.PredictRequest.RequestOptions.DeterministicMode"
+    __proto_descriptions__ = {
+        "DETERMINISTIC_MODE_UNSPECIFIED": "None is requested.",
+        "FIXED_DECODER_SLOT": "Always decode in the same slot. It needs a server that runs prefill and decoding separately.",
+    }
 
     DETERMINISTIC_MODE_UNSPECIFIED = 0
     """None is requested."""
@@ -23,6 +27,12 @@ class PredictStreamedOptionsRequestState(Enum):
     """The role of one message in a stream of prediction requests."""
 
     __proto_name__ = "tensorflow.serving.PredictStreamedOptions.RequestState"
+    __proto_descriptions__ = {
+        "NONE": "A complete request. Do not mix it with split requests on one stream.",
+        "SPLIT": "A part of a request, with more to follow.",
+        "END_SPLIT": "The final part, on which the server runs the model.",
+        "CANCEL": "Asks the server to abandon the request.",
+    }
 
     NONE = 0
     """A complete request. Do not mix it with split requests on one stream."""

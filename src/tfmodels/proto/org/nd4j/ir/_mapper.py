@@ -10,6 +10,15 @@ class OpListType(Enum):
     """The separate argument lists that an ND4J op receives."""
 
     __proto_name__ = "org.nd4j.ir.OpListType"
+    __proto_descriptions__ = {
+        "TARG": "Floating-point arguments.",
+        "IARG": "Integer arguments.",
+        "BARG": "Boolean arguments.",
+        "DTYPEARG": "Data type arguments.",
+        "INPUTARG": "Input tensors.",
+        "OUTPUTARG": "Output tensors.",
+        "AXISARG": "The axes to operate along.",
+    }
 
     TARG = 0
     """Floating-point arguments."""
@@ -32,6 +41,11 @@ class VariableResolutionType(Enum):
     inputs."""
 
     __proto_name__ = "org.nd4j.ir.VariableResolutionType"
+    __proto_descriptions__ = {
+        "DIRECT": "Keep the source node's inputs as they are.",
+        "OVERRIDE": "Follow the mapping, dropping surplus source inputs.",
+        "ERROR_ON_NOT_EQUAL": "Fail the import.",
+    }
 
     DIRECT = 0
     """Keep the source node's inputs as they are."""

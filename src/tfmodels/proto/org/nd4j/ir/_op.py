@@ -28,6 +28,10 @@ class OpDescriptorOpDeclarationType(Enum):
     macro that declares the op."""
 
     __proto_name__ = "org.nd4j.ir.OpDescriptor.OpDeclarationType"
+    __proto_descriptions__ = {
+        "LEGACY_XYZ": "An op of the older style, with inputs x and y and output z.",
+        "PLATFORM_IMPL": "An implementation backed by a platform library such as cuDNN or oneDNN.",
+    }
 
     CUSTOM_OP_IMPL = 0
     BOOLEAN_OP_IMPL = 1

@@ -9,6 +9,13 @@ class DataType(Enum):
     """The element type of an ND4J tensor. The numbers follow ONNX and differ from TensorFlow's."""
 
     __proto_name__ = "org.nd4j.ir.DataType"
+    __proto_descriptions__ = {
+        "UNDEFINED": "No type was set.",
+        "FLOAT": "32-bit float.",
+        "DOUBLE": "64-bit float.",
+        "COMPLEX64": "A complex number made of two 32-bit floats.",
+        "COMPLEX128": "A complex number made of two 64-bit floats.",
+    }
 
     UNDEFINED = 0
     """No type was set."""
@@ -38,6 +45,10 @@ class TensorProtoDataLocation(Enum):
     """Where the elements of a tensor are kept."""
 
     __proto_name__ = "org.nd4j.ir.TensorProto.DataLocation"
+    __proto_descriptions__ = {
+        "DEFAULT": "In the message itself.",
+        "EXTERNAL": "In the file that `external_data` names.",
+    }
 
     DEFAULT = 0
     """In the message itself."""

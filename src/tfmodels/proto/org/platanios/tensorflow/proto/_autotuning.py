@@ -10,6 +10,11 @@ class AutotuneResultFailureKind(Enum):
     """The reason that autotuning rejected a candidate."""
 
     __proto_name__ = "org.platanios.tensorflow.proto.AutotuneResult.FailureKind"
+    __proto_descriptions__ = {
+        "UNKNOWN": "No reason was recorded.",
+        "REDZONE_MODIFIED": "The guard bytes around a buffer changed, which reveals an out-of-bounds write.",
+        "WRONG_RESULT": "The output did not agree with that of the reference candidate.",
+    }
 
     UNKNOWN = 0
     """No reason was recorded."""
