@@ -13,7 +13,7 @@ from tfmodels.datasets.tallies import (
     Occurrences,
     grouped,
 )
-from tfmodels.rows.features import FLOAT_LIST, INT64_LIST, NO_KIND, contents
+from tfmodels.features.values import FLOAT_LIST, INT64_LIST, NO_KIND, contents
 
 # A feature with more lengths than this has no usual one.
 _MOST_LENGTHS = 64

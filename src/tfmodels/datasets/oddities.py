@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 from tfmodels.datasets.features import FeatureProfile, is_usual
 from tfmodels.datasets.tallies import Occurrences
 from tfmodels.diagnostics.wording import count
-from tfmodels.rows.features import FLOAT32, NO_KIND
+from tfmodels.features.values import FLOAT32, NO_KIND
 from tfmodels.summaries.model import FeatureSummary, Oddity, Place
 
 _Trait = TypeVar("_Trait", str, int)

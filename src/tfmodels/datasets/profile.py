@@ -19,7 +19,7 @@ from tfmodels.datasets.reports import merge_reports, shared
 from tfmodels.datasets.tallies import MOST_NAMES, merged_counts
 from tfmodels.diagnostics.findings import Finding, Report
 from tfmodels.diagnostics.limits import Limits
-from tfmodels.rows.features import SEQUENCE_EXAMPLE
+from tfmodels.features.values import SEQUENCE_EXAMPLE
 from tfmodels.summaries.model import FeatureSummary, Summary
 from tfmodels.summaries.parts import FieldSummary
 

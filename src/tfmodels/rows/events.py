@@ -10,7 +10,7 @@ from tfmodels.checks.values.dtypes import DTYPES
 from tfmodels.checks.values.tensors import sizes_of
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
-from tfmodels.rows.features import FLOAT32
+from tfmodels.features.values import FLOAT32
 
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import Event, SummaryValue, TensorProto

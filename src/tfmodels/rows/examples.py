@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias, overload
 
 from tfmodels.diagnostics.wording import excerpt
+from tfmodels.features.values import FLOAT32, columns_of, contents
 from tfmodels.proto.tensorflow import (
     BytesList,
     Example,
@@ -17,7 +18,6 @@ from tfmodels.proto.tensorflow import (
     Int64List,
     SequenceExample,
 )
-from tfmodels.rows.features import FLOAT32, columns_of, contents
 
 Row: TypeAlias = dict[str, list[Any]]
 

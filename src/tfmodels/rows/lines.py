@@ -9,9 +9,7 @@ from tfmodels.codec import write_json
 from tfmodels.diagnostics.errors import EncodeError
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log
-from tfmodels.model import Message
-from tfmodels.rows.events import EVENT, scalar_rows
-from tfmodels.rows.features import (
+from tfmodels.features.values import (
     BYTES_LIST,
     EXAMPLE,
     FLOAT_LIST,
@@ -20,6 +18,8 @@ from tfmodels.rows.features import (
     columns_of,
     contents,
 )
+from tfmodels.model import Message
+from tfmodels.rows.events import EVENT, scalar_rows
 
 # JSON has no such numbers. Strings would turn a DuckDB column into text; these keep it numeric.
 _NOT_FINITE = {"NaN": "null", "Infinity": "1e999", "-Infinity": "-1e999"}
