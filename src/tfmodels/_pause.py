@@ -1,17 +1,42 @@
-"""Pausing the garbage collector while many objects are made that will all stay alive."""
+"""Pausing the garbage collector while many objects are made that will all stay alive.
+
+A pause puts the collector's threshold out of reach. It leaves `gc.disable` and `gc.enable` to the
+user, whose call in another thread could not be told from our own.
+"""
 
 import gc
+import os
+
+# The user's switch for the pause, and for the hiding in codec/garbage.py.
+IS_TUNING = os.environ.get("TFMODELS_GC_TUNING", "").lower() not in ("0", "false", "no", "off")
+
+_OUT_OF_REACH = 2**31 - 2
+_usual_threshold = gc.get_threshold()[0]
 
 
 def pause() -> bool:
-    """Stop the collector. True if it was running: only then must the caller call `gc.enable`.
+    """True if this call began the pause: only then must the caller call `resume`.
 
-    By that rule, threads that overlap never leave it off.
+    By that rule, threads that overlap cannot keep the collector paused for ever.
     """
-    was_running = gc.isenabled()
-    if was_running:
-        gc.disable()
-    return was_running
+    global _usual_threshold
+    threshold = gc.get_threshold()[0]
+    if threshold == _OUT_OF_REACH or not IS_TUNING:
+        return False
+    _usual_threshold = threshold
+    gc.set_threshold(_OUT_OF_REACH)
+    return True
+
+
+def resume() -> None:
+    """End the pause. A threshold that the user has set meanwhile stands."""
+    if gc.get_threshold()[0] == _OUT_OF_REACH:
+        gc.set_threshold(_usual_threshold)
+
+
+if hasattr(os, "register_at_fork"):
+    # The thread that began a pause may not exist in the child.
+    os.register_at_fork(after_in_child=resume)
 
 
 class Pause:
@@ -22,8 +47,8 @@ class Pause:
     """
 
     def __enter__(self) -> None:
-        self._was_running = pause()
+        self._has_begun = pause()
 
     def __exit__(self, *error: object) -> None:
-        if self._was_running:
-            gc.enable()
+        if self._has_begun:
+            resume()

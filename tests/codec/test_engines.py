@@ -1,9 +1,11 @@
 """The compiled and the interpreted engine agree, and both are safe to share and to interrupt."""
 
+import enum
 import gc
 import os
 import pickle
 import signal
+import struct
 import subprocess
 import sys
 import weakref
@@ -16,6 +18,7 @@ import tfmodels
 from tests.codec.outcomes import FORMATS, outcomes
 from tests.samples import GRAPH_BYTES
 
+THRESHOLDS = gc.get_threshold()
 SEEDS = ["quick"]
 if os.environ.get("HYPOTHESIS_PROFILE") == "thorough":
     SEEDS = [f"thorough {number}" for number in range(30)]
@@ -46,7 +49,7 @@ def test_threads_may_read_and_write_at_once(format):
 
     with ThreadPoolExecutor(4) as pool:
         assert {tfmodels.dumps(each, format) for each in pool.map(work, range(6))} == {expected}
-    assert gc.isenabled()
+    assert gc.get_threshold() == THRESHOLDS
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there is no interval timer")
@@ -75,7 +78,7 @@ def test_ctrl_c_ends_a_long_read(format, data):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
     assert not log.failed
-    assert gc.isenabled()
+    assert gc.get_threshold() == THRESHOLDS
 
 
 def test_a_cycle_through_an_attribute_of_ones_own_is_collected():
@@ -125,3 +128,30 @@ except MemoryError:
     print("caught")
 """
     assert subprocess.check_output([sys.executable, "-c", program]) == b"caught\n"
+
+
+@pytest.mark.parametrize("nan", [b"\1\0\x80\x7f", b"\1\0\xc0\xff"], ids=["signalling", "quiet"])
+def test_a_nan_comes_back_as_pythons_own_struct_gives_it(nan):
+    expected = struct.pack("<f", *struct.unpack("<f", nan))
+    assert bytes(tfmodels.AttrValue.parse(b"\x25" + nan)) == b"\x25" + expected
+    assert bytes(tfmodels.TensorProto.parse(b"\x2a\4" + nan)) == b"\x2a\4" + expected
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "yaml"])
+def test_a_member_of_a_users_enum_is_written_as_its_value(format):
+    name = enum.Enum("Name", {"Z": "a", "Y": "b", "X": "é\n"}, type=str)
+    size = enum.Enum("Size", {"LARGE": 300}, type=int)
+    scale = enum.Enum("Scale", {"HALF": 0.5}, type=float)
+    magic = enum.Enum("Magic", {"PNG": b"PNG"}, type=bytes)
+
+    def node(change):
+        built = tfmodels.NodeDef()
+        for member in name:
+            built.input.append(change(member))
+            built.attr[change(member)] = value = tfmodels.AttrValue(list={})
+            value.list.i.append(change(size.LARGE))
+            value.list.f.append(change(scale.HALF))
+            value.list.s.append(change(magic.PNG))
+        return tfmodels.dumps(built, format)
+
+    assert node(lambda member: member) == node(lambda member: member.value)

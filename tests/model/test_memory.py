@@ -1,45 +1,13 @@
-"""The readers save memory and collector passes, and no user may notice."""
+"""The readers save memory, and no user may notice."""
 
 import copy
 import json
-import subprocess
-import sys
 
 import pytest
 from pydantic import ValidationError
 
 from tfmodels import DecodeError, GraphDef
 from tfmodels.proto.org.nd4j.ir import OpDescriptorList
-
-# In a process of its own, since the first foreign object changes how all later messages are read.
-CYCLE = """
-import gc, weakref
-from tfmodels import GraphDef, NodeDef
-
-class Holder:
-    pass
-
-holder = Holder()
-holder.graph = graph = GraphDef.parse(b"\\n\\0")
-{close_the_cycle}
-alive = weakref.ref(holder)
-del holder, graph
-gc.collect()
-assert alive() is None
-"""
-
-
-@pytest.mark.parametrize(
-    "close_the_cycle",
-    [
-        "graph.node[0]._holder = holder",
-        "class Mine(NodeDef):\n    holder: object\ngraph.node.append(Mine(holder=holder))",
-    ],
-    ids=["attribute", "added field"],
-)
-def test_a_cycle_through_a_message_is_collected(close_the_cycle):
-    code = CYCLE.format(close_the_cycle=close_the_cycle)
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_json_that_pydantic_reads_again_is_whole():

@@ -335,11 +335,12 @@ def test_the_collector_is_left_as_it_was_found(is_enabled):
             tfmodels.validate(b"\n\0" * 20_000 + tail, "GraphDef", format="binary", checks=False)
 
     threads = [threading.Thread(target=read) for _ in range(3)]
+    before = gc.get_threshold()
     (gc.enable if is_enabled else gc.disable)()
     try:
         for step in (threading.Thread.start, threading.Thread.join):
             list(map(step, threads))
-        assert gc.isenabled() == is_enabled
+        assert (gc.isenabled(), gc.get_threshold()) == (is_enabled, before)
     finally:
         gc.enable()
 

@@ -9,13 +9,17 @@ from cpython.long cimport PyLong_AsLongLong, PyLong_AsLongLongAndOverflow, PyLon
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.number cimport PyNumber_Index
 from cpython.unicode cimport PyUnicode_AsUTF8String, PyUnicode_DecodeUTF8
-from libc.math cimport fabs, frexp, isinf
+from libc.math cimport fabs, frexp, isinf, isnan
 from libc.stdint cimport INT32_MAX, INT32_MIN, UINT32_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memmove
 
 from tfmodels.codec.primitives cimport PyUnicode_GET_LENGTH, PyUnicode_IS_ASCII, ascii_of, tick
 
 from tfmodels.codec import opcodes
+
+cdef extern from "Python.h":
+    int PyFloat_Pack4(double, char*, int) except -1
+    const int PY_LITTLE_ENDIAN
 
 cdef extern from *:
     """
@@ -145,6 +149,8 @@ cdef inline int append_number(Buffer out, int opcode, object value) except -1:
             if isinf(single) and not isinf(wide):
                 raise OverflowError
             memcpy(&low, &single, 4)
+            if isnan(wide):  # A cast changes a signalling NaN.
+                PyFloat_Pack4(wide, <char*>&low, PY_LITTLE_ENDIAN)
             bits = low
     elif opcode == BOOL:
         if type(value) is not bool:

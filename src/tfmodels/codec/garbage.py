@@ -1,19 +1,26 @@
 """Sparing the garbage collector its scans of messages, which are trees and have no cycles.
 
-It is paused while a large tree is built. The compiled readers also take each message's `__dict__`,
-lists and maps out of its sight, as Python itself does with a dict of plain values. That
-halves the cost of every later pass. Reference counting frees them as before.
+The collector is paused while a large tree is built. Before Python 3.14, the compiled readers also
+hide each message's `__dict__` and its lists of scalars from it, as Python itself hides a dict of
+plain values. Reference counting frees them as usual.
+
+A cycle through a hidden `__dict__` would never be collected. So the hiding ends, and is undone, as
+soon as a message could refer to an object of the user's.
 """
 
-import functools
 import gc
 from contextlib import AbstractContextManager, nullcontext
 
-from tfmodels._pause import Pause
-from tfmodels.codec.primitives import IS_COMPILED, show_to_collector
+from pydantic import BaseModel
+
+from tfmodels._pause import IS_TUNING, Pause
+from tfmodels.codec.primitives import show_to_collector, stop_hiding
 
 LARGE_INPUT = 32 * 1024
 _NO_PAUSE = nullcontext()
+
+if not IS_TUNING:
+    stop_hiding()
 
 
 def paused_for(size: int) -> AbstractContextManager[None]:
@@ -21,8 +28,7 @@ def paused_for(size: int) -> AbstractContextManager[None]:
     return Pause() if size >= LARGE_INPUT else _NO_PAUSE
 
 
-@functools.cache
-def allow_cycles(base_class: type) -> None:
-    """Let the collector see all messages from now on, since one is to hold a foreign object."""
-    if IS_COMPILED:
-        show_to_collector([each for each in gc.get_objects() if issubclass(type(each), base_class)])
+def allow_cycles() -> None:
+    """Let the collector see all of every message from now on, those already read too."""
+    if stop_hiding():
+        show_to_collector([each for each in gc.get_objects() if BaseModel in type(each).__mro__])

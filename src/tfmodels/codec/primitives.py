@@ -30,8 +30,13 @@ def hide_from_collector(values: dict[str, Any]) -> None:
     """Compiled readers call this for a filled `__dict__`. `garbage.py` has the reason."""
 
 
+def stop_hiding() -> bool:
+    """Make `hide_from_collector` do nothing from now on. True if it had an effect until now."""
+    return False
+
+
 def show_to_collector(messages: list[Any]) -> None:
-    """Undo `hide_from_collector` for these messages, and hide no more from now on."""
+    """Undo `hide_from_collector` for these messages."""
 
 
 def from_varint(opcode: int, number: int) -> Any:

@@ -3,16 +3,19 @@
 from cpython.bytes cimport PyBytes_AS_STRING
 from cpython.dict cimport PyDict_Next
 from cpython.float cimport PyFloat_AS_DOUBLE
-from cpython.object cimport PyObject
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from cpython.version cimport PY_VERSION_HEX
-from libc.math cimport isfinite
+from libc.math cimport isfinite, isnan
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from tfmodels.codec import opcodes
 
 cdef extern from "Python.h":
+    double PyFloat_Unpack4(const char*, int) except? -1
+    bint PyType_IS_GC(PyTypeObject*)
     bint PyObject_GC_IsTracked(object)
     void PyObject_GC_Track(void*)
     void PyObject_GC_UnTrack(void*)
@@ -44,13 +47,22 @@ cdef void hide_from_collector(dict values) noexcept:
     if is_hiding:
         PyObject_GC_UnTrack(<void*>values)
         while PyDict_Next(values, &position, NULL, &value):
-            if type(<object>value) is list or type(<object>value) is dict:
+            if type(<object>value) is list and holds_scalars(<list>value):
                 PyObject_GC_UnTrack(value)
 
 
-def show_to_collector(list messages):
+cdef inline bint holds_scalars(list items) noexcept:
+    """A list of messages stays in sight: if it outlived its owner, nothing could find it again."""
+    return len(items) > 0 and not PyType_IS_GC(Py_TYPE(<object>PyList_GET_ITEM(items, 0)))
+
+
+def stop_hiding():
     global is_hiding
-    is_hiding = False
+    was_hiding, is_hiding = is_hiding, False
+    return was_hiding
+
+
+def show_to_collector(list messages):
     for message in messages:
         for held in [values_of(message), *values_of(message).values()]:
             if (type(held) is list or type(held) is dict) and not PyObject_GC_IsTracked(held):
@@ -88,7 +100,8 @@ cdef inline object fixed_at(int opcode, const unsigned char* at):
     cdef double wide
     if opcode == FLOAT:
         memcpy(&single, &low, 4)
-        return <double>single
+        # A cast changes a signalling NaN. From Python 3.14 on, `struct` keeps it.
+        return PyFloat_Unpack4(<const char*>at, True) if isnan(single) else <double>single
     if opcode == FIXED32:
         return low
     if opcode == SFIXED32:

@@ -59,7 +59,7 @@ class Writer(Traversal):
             return entries
         keys = list(entries)
         if is_wire and keys and isinstance(keys[0], str):
-            keys.sort(key="{}\U0010ffff".format)
+            keys.sort(key=_after_longer_strings)
         else:
             keys.sort(reverse=is_wire)
         return {key: entries[key] for key in keys}
@@ -70,3 +70,7 @@ class Writer(Traversal):
         if not isinstance(items, (list, tuple)):
             raise TypeError
         return list(items)
+
+
+def _after_longer_strings(key: Any) -> Any:
+    return key + "\U0010ffff"

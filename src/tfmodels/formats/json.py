@@ -26,6 +26,11 @@ def read(reading: Reading, descriptor: MessageDescriptor) -> None:
 
 def write(message: Message, log: Log, style: Style) -> bytes:
     text = write_json(
-        message, log, registry=style.registry, naming=style.naming, indent=style.indent
+        message,
+        log,
+        registry=style.registry,
+        naming=style.naming,
+        with_defaults=style.defaults,
+        indent=style.indent,
     )
     return text.encode() if style.indent is None else f"{text}\n".encode()

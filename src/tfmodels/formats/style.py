@@ -13,6 +13,7 @@ class Style:
 
     indent: int | None = None
     proto_names: bool = False
+    defaults: bool = False
     show_unknown: bool = False
     registry: Registry | None = None
 

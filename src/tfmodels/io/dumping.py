@@ -21,6 +21,7 @@ def dumps(
     *,
     indent: int | None = None,
     proto_names: bool = False,
+    defaults: bool = False,
     show_unknown: bool = False,
     registry: Registry | None = None,
 ) -> bytes:
@@ -31,6 +32,7 @@ def dumps(
         format: A key of `FORMATS`. A format of records gives one record.
         indent: Lays JSON out, with this many spaces a level.
         proto_names: Whether JSON and YAML get the names of the .proto file, not camelCase ones.
+        defaults: Whether JSON and YAML also get the zero and empty fields that have no presence.
         show_unknown: Whether text gets unknown fields by number. It then cannot be read back.
         registry: Where to find the type of each `Any`. By default, in the message's own.
 
@@ -41,9 +43,13 @@ def dumps(
         EncodeError: If the message has no form in this format.
     """
     style = PLAIN
-    if indent is not None or proto_names or show_unknown or registry:
+    if indent is not None or proto_names or defaults or show_unknown or registry:
         style = Style(
-            indent=indent, proto_names=proto_names, show_unknown=show_unknown, registry=registry
+            indent=indent,
+            proto_names=proto_names,
+            defaults=defaults,
+            show_unknown=show_unknown,
+            registry=registry,
         )
     return _encoded(message, require_format(format), style)
 
@@ -55,6 +61,7 @@ def dump(
     format: str | None = None,
     indent: int | None = None,
     proto_names: bool = False,
+    defaults: bool = False,
     registry: Registry | None = None,
 ) -> None:
     """Write a message to a file, as `write_file` does. The other arguments are those of `dumps`.
@@ -70,7 +77,7 @@ def dump(
     format = format or format_for_name(os.fspath(path))
     if format is None:
         raise ValueError(f"the name {os.fspath(path)!r} does not tell the format; give `format`")
-    style = Style(indent=indent, proto_names=proto_names, registry=registry)
+    style = Style(indent=indent, proto_names=proto_names, defaults=defaults, registry=registry)
     write_file(path, [_encoded(message, require_format(format), style)])
 
 
@@ -81,6 +88,7 @@ def write_records(
     format: str | None = None,
     compression: Compression | None = None,
     proto_names: bool = False,
+    defaults: bool = False,
     registry: Registry | None = None,
 ) -> int:
     """Stream messages to a file, as `write_file` does. The other arguments are those of `dumps`.
@@ -102,7 +110,7 @@ def write_records(
         named = format_for_name(os.fspath(path))
         format = named if named in RECORD_FORMATS else "tfrecord"
     chosen = require_format(format, RECORD_FORMATS)
-    style = Style(proto_names=proto_names, registry=registry)
+    style = Style(proto_names=proto_names, defaults=defaults, registry=registry)
     written = 0
 
     def chunks() -> Iterator[bytes]:

@@ -101,6 +101,7 @@ class BetterprotoMethods(PydanticMethods, betterproto2.Message):  # type: ignore
             python=output_format == OutputFormat.PYTHON,
             naming=Naming.JSON if casing == Casing.CAMEL else Naming.PROTO,
             with_defaults=include_default_values,
+            with_nulls=include_default_values,
         )
         warn_of(log.findings())
         return document

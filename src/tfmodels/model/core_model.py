@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationInfo, ValidatorFunctionWrapHandler
 from pydantic_core import PydanticCustomError, core_schema
 
-from tfmodels.codec import FORMS, oneof_conflict
+from tfmodels.codec import FORMS, allow_cycles, oneof_conflict
 from tfmodels.descriptors.messages import UNKNOWN_FIELDS, MessageDescriptor
 from tfmodels.descriptors.scalars import Source
 from tfmodels.model.changes import arguments_for
@@ -138,6 +138,7 @@ def _validate_generated(
     validated = Validated(*by_field(document))
     if extra:
         validated.values[HAS_EXTRA] = True
+        allow_cycles()  # An extra value may be any object.
     return validated
 
 

@@ -20,7 +20,7 @@ from tfmodels.diagnostics.errors import warn_of
 from tfmodels.diagnostics.log import Log, Stop
 from tfmodels.model import changes, pydantic_internals
 from tfmodels.model.decoding import as_bytes, log_repeated_keys
-from tfmodels.model.fields import describe, fields_with_another_default, may_hold_any_object
+from tfmodels.model.fields import describe, fields_with_another_default
 from tfmodels.model.serialization import HAS_EXTRA, document_of
 from tfmodels.model.unset import Unset, fields_given, has_value, uncover_defaults
 from tfmodels.model.validation import (
@@ -74,8 +74,9 @@ class PydanticMethods(BaseModel):
             for field in cls.__descriptor__.fields:
                 setattr(cls, field.name, Unset(field))
             pydantic_internals.stop_deferring(cls)
-        elif hasattr(cls, "__descriptor__") and may_hold_any_object(cls):
-            allow_cycles(PydanticMethods)
+        elif hasattr(cls, "__descriptor__"):
+            # A user's subclass can refer to anything, if only through an attribute of the class.
+            allow_cycles()
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
@@ -233,7 +234,7 @@ class PydanticMethods(BaseModel):
         def __setattr__(self, name, value):
             descriptor = self.__descriptor__
             if name not in descriptor.by_name:
-                allow_cycles(PydanticMethods)  # The value may be any object.
+                allow_cycles()  # The value may be any object.
             if type(self) is descriptor.cls and not name.startswith("_"):
                 changes.assign(self, name, value)
             else:

@@ -1,9 +1,8 @@
 """The entry points of the binary format."""
 
-import gc
 from typing import Any
 
-from tfmodels._pause import pause
+from tfmodels._pause import pause, resume
 from tfmodels.codec import primitives, tables
 from tfmodels.codec.binary import reader
 from tfmodels.codec.binary.reader import BinaryReader
@@ -43,7 +42,7 @@ def read_binary(
         binary.read(table, message, 0)
     finally:
         if is_paused:
-            gc.enable()
+            resume()
     return message
 
 

@@ -1,14 +1,13 @@
 """The entry points of ProtoJSON."""
 
 import enum
-import gc
 import json
 from typing import Any
 
 import jiter
 import pydantic_core
 
-from tfmodels._pause import pause
+from tfmodels._pause import pause, resume
 from tfmodels.codec import tables
 from tfmodels.codec.json.python_values import PythonWriter
 from tfmodels.codec.json.reader import JsonReader
@@ -65,11 +64,12 @@ def write_json(
     registry: Resolver | None = None,
     naming: Naming = Naming.JSON,
     with_defaults: bool = False,
+    with_nulls: bool = False,
     indent: int | None = None,
 ) -> str:
-    """The message as ProtoJSON, on one line unless `indent` is given."""
+    """The message as ProtoJSON, on one line unless `indent` is given. See `JsonWriter`."""
     descriptor = message.__descriptor__
-    writer = JsonWriter(log, registry or descriptor.registry, naming, with_defaults)
+    writer = JsonWriter(log, registry or descriptor.registry, naming, with_defaults, with_nulls)
     try:
         writer.message(message, tables.table_of(descriptor), 0, None)
         text = writer.out.text()
@@ -89,13 +89,23 @@ def write_document(
     registry: Resolver | None = None,
     naming: Naming = Naming.JSON,
     with_defaults: bool = False,
+    with_nulls: bool = False,
     python: bool = False,
 ) -> Any:
-    """The ProtoJSON document. With `python`, its values stay as the model holds them."""
+    """The ProtoJSON document.
+
+    With `python`, its values stay as the model holds them, and `with_defaults` implies the nulls.
+    """
     if not python:
-        return _parsed(
-            write_json(message, log, registry=registry, naming=naming, with_defaults=with_defaults)
+        text = write_json(
+            message,
+            log,
+            registry=registry,
+            naming=naming,
+            with_defaults=with_defaults,
+            with_nulls=with_nulls,
         )
+        return _parsed(text)
     descriptor = message.__descriptor__
     writer = PythonWriter(log, descriptor.registry, naming, with_defaults)
     is_paused = pause()
@@ -105,7 +115,7 @@ def write_document(
         raise explained(failure, message, log) from None
     finally:
         if is_paused:
-            gc.enable()
+            resume()
 
 
 def log_unknown_fields(message: Any, log: Log) -> None:
@@ -122,4 +132,4 @@ def _parsed(text: str) -> Any:
         return json.loads(text)  # jiter stops at 200 levels, and 100 of ours can be more.
     finally:
         if is_paused:
-            gc.enable()
+            resume()

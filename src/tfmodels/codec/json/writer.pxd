@@ -16,12 +16,14 @@ cdef object b2a_base64
 cdef class JsonWriter(Writer):
     cdef TextBuffer out
     cdef int naming
-    cdef bint with_defaults
+    cdef bint with_defaults, with_nulls
 
     @cython.locals(
         fields=list, values=dict, out=TextBuffer, seen=Py_ssize_t, field=FieldTable, is_written=bint
     )
     cpdef message(self, message, MessageTable table, int depth, str separator)
+
+    cdef bint _is_written_with_defaults(self, FieldTable field, value) except -1
 
     @cython.locals(out=TextBuffer, opcode=int)
     cpdef value(self, FieldTable field, value, int depth)

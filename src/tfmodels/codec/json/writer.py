@@ -23,14 +23,18 @@ class JsonWriter(Writer):
 
     Attributes:
         naming: Which of a field's names is its key, as a `Naming`.
-        with_defaults: Whether unset fields are written too.
+        with_defaults: Whether the zero and empty fields that have no presence are written too.
+        with_nulls: Whether, beside those, unset fields that have presence are written as null.
     """
 
-    def __init__(self, log: Log, registry: Resolver, naming: int, with_defaults: bool) -> None:
+    def __init__(
+        self, log: Log, registry: Resolver, naming: int, with_defaults: bool, with_nulls: bool
+    ) -> None:
         self.start(log, registry, None)
         self.out = TextBuffer()
         self.naming = naming
         self.with_defaults = with_defaults
+        self.with_nulls = with_nulls
 
     def put(self, text: str) -> None:
         self.out.put(text)
@@ -48,13 +52,14 @@ class JsonWriter(Writer):
             return
         if self.with_defaults:
             fields = table.fields
-            values = {each.name: each.descriptor.value_in(values) for each in table.fields}
+            values = {each.name: values.get(each.name) for each in fields}
         out = self.out
         seen = 0
         for field in fields:
             value = values.get(field.name)
             if self.with_defaults:
-                is_written = value is not None or not field.descriptor.accepts_null
+                value = field.descriptor.unset if value is None else value
+                is_written = self._is_written_with_defaults(field, value)
             elif value is None:
                 continue
             else:
@@ -81,6 +86,12 @@ class JsonWriter(Writer):
             if seen == len(values):
                 break
         out.put("{}" if separator is None else "}")
+
+    def _is_written_with_defaults(self, field: FieldTable, value: Any) -> bool:
+        if value is None:
+            return self.with_nulls and not field.descriptor.accepts_null
+        # Google's library writes no extension that is an empty list.
+        return self.with_nulls or not (field.descriptor.is_extension and value == [])
 
     def value(self, field: FieldTable, value: Any, depth: int) -> None:
         """One value of a field of the message at `depth`."""

@@ -1,9 +1,8 @@
 """The entry points of the text format."""
 
-import gc
 from typing import Any, TypeAlias
 
-from tfmodels._pause import pause
+from tfmodels._pause import pause, resume
 from tfmodels.codec.garbage import LARGE_INPUT
 from tfmodels.codec.tables import table_of
 from tfmodels.codec.text import syntax
@@ -35,7 +34,7 @@ def read_text(
         return reader.read(table_of(descriptor) if descriptor else None)
     finally:
         if is_paused:
-            gc.enable()
+            resume()
 
 
 def write_text(

@@ -143,7 +143,7 @@ def spell_bytes(value: bytes) -> str:
 
 def _spell_string(value: str) -> str:
     if _needs_no_escape(value):
-        return f'"{value}"'
+        return '"' + value + '"'  # An f-string would give the name of a `(str, Enum)` member.
     if value.isascii():
         return spell_bytes(value.encode())
     # Letters of any script stay readable; what a terminal would act on does not.

@@ -45,4 +45,7 @@ def read(reading: Reading, descriptor: MessageDescriptor) -> None:
 
 
 def write(message: Message, log: Log, style: Style) -> bytes:
-    return emitted(write_document(message, log, registry=style.registry, naming=style.naming))
+    document = write_document(
+        message, log, registry=style.registry, naming=style.naming, with_defaults=style.defaults
+    )
+    return emitted(document)
