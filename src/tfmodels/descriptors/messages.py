@@ -64,10 +64,11 @@ class Declaration(NamedTuple):
 class FieldDescriptor:
     """One field. Its values have the type `scalar` or, where that is None, `message_type`."""
 
-    def __init__(self, name: str, declared: Declaration, registry: Resolver) -> None:
+    def __init__(self, name: str, declared: Declaration, owner: "MessageDescriptor") -> None:
         self.name = name
         self.declared = declared
-        self.registry = registry
+        self.owner = owner
+        self.registry = owner.registry
         self.number = declared.number
         self.proto_name = declared.proto_name or name
         self.json_name = declared.json_name or self.proto_name
@@ -144,6 +145,9 @@ class FieldDescriptor:
         }
         return MessageDescriptor(f"{self.proto_name} entry", _MapEntry, members, self.registry)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _field_of, (self.owner, self.name)
+
     def is_set(self, value: Any) -> bool:
         """Whether this value, as held in a message's `__dict__`, would be written."""
         if self.has_presence or value is None:
@@ -160,6 +164,10 @@ class FieldDescriptor:
         """The field's list or dict in a message's `__dict__`, which is added if it is absent."""
         held = values.get(self.name)
         return values.setdefault(self.name, self.unset.copy()) if held is None else held
+
+
+def _field_of(owner: "MessageDescriptor", name: str) -> FieldDescriptor:
+    return owner.by_name[name]
 
 
 class _MapEntry:
@@ -190,7 +198,7 @@ class MessageDescriptor:
         self.is_message_set = is_message_set
         self.is_well_known = name.startswith("google.protobuf.")
         self.table: Any = None
-        fields = [FieldDescriptor(key, each, registry) for key, each in declarations.items()]
+        fields = [FieldDescriptor(key, each, self) for key, each in declarations.items()]
         self.fields = sorted(fields, key=lambda field: field.number)
         self.by_name = {field.name: field for field in fields}
         self.by_proto_name = {field.proto_name: field for field in fields}
@@ -202,6 +210,10 @@ class MessageDescriptor:
         for field in fields:
             if field.oneof:
                 self.oneof_field_by_group.setdefault(field.oneof, []).append(field)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By reference, for when cloudpickle copies a user's subclass with its validators."""
+        return getattr, (self.cls, "__descriptor__")
 
     def new(self) -> Any:
         """An empty message, made without validation."""

@@ -77,12 +77,3 @@ def fields_with_another_default(cls: Any) -> frozenset[str]:
         and info.default_factory not in (list, dict)
         and info.default != each.unset
     )
-
-
-def may_hold_any_object(cls: Any) -> bool:
-    """Whether a subclass takes extra values, or adds a field that is no plain scalar."""
-    return cls.model_config.get("extra") == "allow" or any(
-        name not in cls.__descriptor__.by_name
-        and info.annotation not in (bool, bytes, float, int, str)
-        for name, info in cls.model_fields.items()
-    )
