@@ -6,19 +6,40 @@ from tfmodels.model import Message, field
 
 
 class AllocationDescription(Message, proto_name="tensorflow.AllocationDescription"):
-    """`message tensorflow.AllocationDescription`"""
+    """The buffer behind a tensor.
+
+    Attributes:
+        requested_bytes: The size that was asked for.
+        allocated_bytes: The size that was set aside, which may be rounded up; 0 if the
+            allocator does not track sizes.
+        allocator_name: The allocator, such as `cpu` or `GPU_0_bfc`.
+        allocation_id: The allocator's serial number for the buffer; 0 if it gives none.
+        has_single_reference: True when no other tensor shared the buffer at that moment.
+        ptr: The buffer's address in the memory of its device.
+    """
 
     requested_bytes: int = field(
-        1, "int64", "`int64 requested_bytes = 1`", json_name="requestedBytes"
+        1, "int64", "The size that was asked for.", json_name="requestedBytes"
     )
     allocated_bytes: int = field(
-        2, "int64", "`int64 allocated_bytes = 2`", json_name="allocatedBytes"
+        2,
+        "int64",
+        "The size that was set aside, which may be rounded up; 0 if the allocator does not track sizes.",
+        json_name="allocatedBytes",
     )
     allocator_name: str = field(
-        3, "string", "`string allocator_name = 3`", json_name="allocatorName"
+        3, "string", "The allocator, such as `cpu` or `GPU_0_bfc`.", json_name="allocatorName"
     )
-    allocation_id: int = field(4, "int64", "`int64 allocation_id = 4`", json_name="allocationId")
+    allocation_id: int = field(
+        4,
+        "int64",
+        "The allocator's serial number for the buffer; 0 if it gives none.",
+        json_name="allocationId",
+    )
     has_single_reference: bool = field(
-        5, "bool", "`bool has_single_reference = 5`", json_name="hasSingleReference"
+        5,
+        "bool",
+        "True when no other tensor shared the buffer at that moment.",
+        json_name="hasSingleReference",
     )
-    ptr: int = field(6, "uint64", "`uint64 ptr = 6`")
+    ptr: int = field(6, "uint64", "The buffer's address in the memory of its device.")

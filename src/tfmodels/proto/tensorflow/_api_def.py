@@ -7,103 +7,196 @@ from tfmodels.proto.tensorflow._attr_value import AttrValue
 
 
 class ApiDefVisibility(Enum):
-    """`enum tensorflow.ApiDef.Visibility`"""
+    """Whether an op gets a wrapper in a client language."""
 
     __proto_name__ = "tensorflow.ApiDef.Visibility"
+    __proto_descriptions__ = {
+        "DEFAULT_VISIBILITY": "Leaves it as an earlier definition had it, which to begin with is `VISIBLE`.",
+        "VISIBLE": "It gets a public wrapper.",
+        "SKIP": "It gets no wrapper.",
+        "HIDDEN": "It gets a wrapper for the library's own use, outside the public API.",
+    }
 
     DEFAULT_VISIBILITY = 0
+    """Leaves it as an earlier definition had it, which to begin with is `VISIBLE`."""
     VISIBLE = 1
+    """It gets a public wrapper."""
     SKIP = 2
+    """It gets no wrapper."""
     HIDDEN = 3
+    """It gets a wrapper for the library's own use, outside the public API."""
 
 
 class ApiDefEndpoint(Message, proto_name="tensorflow.ApiDef.Endpoint"):
-    """`message tensorflow.ApiDef.Endpoint`"""
+    """One name under which an op's wrapper is offered.
 
-    name: str = field(1, "string", "`string name = 1`")
-    deprecated: bool = field(3, "bool", "`bool deprecated = 3`")
+    Attributes:
+        name: The name, with dots for modules, such as `linalg.matmul`.
+        deprecated: True when a call by this name should warn users to move to another.
+        deprecation_version: The major release of TensorFlow from which the name is no
+            longer exported: with 2 it remains only in `compat.v1`. 0 means none.
+    """
+
+    name: str = field(1, "string", "The name, with dots for modules, such as `linalg.matmul`.")
+    deprecated: bool = field(
+        3, "bool", "True when a call by this name should warn users to move to another."
+    )
     deprecation_version: int = field(
-        4, "int32", "`int32 deprecation_version = 4`", json_name="deprecationVersion"
+        4,
+        "int32",
+        "The major release of TensorFlow from which the name is no longer exported: with 2 it remains only in `compat.v1`. 0 means none.",
+        json_name="deprecationVersion",
     )
 
 
 class ApiDefArg(Message, proto_name="tensorflow.ApiDef.Arg"):
-    """`message tensorflow.ApiDef.Arg`"""
+    """How one input or output of an op appears in its wrapper.
 
-    name: str = field(1, "string", "`string name = 1`")
-    rename_to: str = field(2, "string", "`string rename_to = 2`", json_name="renameTo")
-    description: str = field(3, "string", "`string description = 3`")
+    Attributes:
+        name: The input or output, as the op's definition calls it.
+        rename_to: What the wrapper calls it. Empty keeps the name.
+        description: Its documentation, in Markdown.
+    """
+
+    name: str = field(1, "string", "The input or output, as the op's definition calls it.")
+    rename_to: str = field(
+        2, "string", "What the wrapper calls it. Empty keeps the name.", json_name="renameTo"
+    )
+    description: str = field(3, "string", "Its documentation, in Markdown.")
 
 
 class ApiDefAttr(Message, proto_name="tensorflow.ApiDef.Attr"):
-    """`message tensorflow.ApiDef.Attr`"""
+    """How one attr of an op appears in its wrapper.
 
-    name: str = field(1, "string", "`string name = 1`")
-    rename_to: str = field(2, "string", "`string rename_to = 2`", json_name="renameTo")
+    Attributes:
+        name: The attr, as the op's definition calls it.
+        rename_to: What the wrapper calls it. Empty keeps the name.
+        default_value: The default of the wrapper's argument. Graphs that omit the attr
+            still get the op's own default.
+        description: Its documentation, in Markdown.
+    """
+
+    name: str = field(1, "string", "The attr, as the op's definition calls it.")
+    rename_to: str = field(
+        2, "string", "What the wrapper calls it. Empty keeps the name.", json_name="renameTo"
+    )
     default_value: AttrValue | None = field(
         3,
         "tensorflow.AttrValue",
-        "`tensorflow.AttrValue default_value = 3`",
+        "The default of the wrapper's argument. Graphs that omit the attr still get the op's own default.",
         json_name="defaultValue",
     )
-    description: str = field(4, "string", "`string description = 4`")
+    description: str = field(4, "string", "Its documentation, in Markdown.")
 
 
 class ApiDef(Message, proto_name="tensorflow.ApiDef"):
-    """`message tensorflow.ApiDef`"""
+    """How an op appears in a client language: its names, argument order and documentation.
+    Several may be layered for one op, and a later one changes only what it sets.
 
-    graph_op_name: str = field(1, "string", "`string graph_op_name = 1`", json_name="graphOpName")
+    Attributes:
+        graph_op_name: The op that this is about, as nodes name it, such as `MatMul`.
+        visibility: Whether a wrapper is generated, and whether it is public.
+        endpoint: The names under which the wrapper is offered; the first is the main one.
+            Any given here replace all earlier ones.
+        in_arg: New names and documentation for inputs. Others need not be listed.
+        out_arg: New names and documentation for outputs. Others need not be listed.
+        attr: New names, defaults and documentation for attrs. Others need not be listed.
+        summary: The first line of the wrapper's documentation.
+        description: The rest of the documentation, in Markdown. It replaces the earlier
+            text.
+        description_prefix: Text to put before the description, which is kept.
+        description_suffix: Text to put after the description, which is kept.
+        arg_order: The inputs in the order in which the wrapper takes them, by their names
+            in the op. If given, it must list every one.
+        deprecation_message: What users are told when the op is deprecated under all of
+            its names, such as what to use instead.
+        deprecation_version: The major release of TensorFlow from which the op is no
+            longer exported under any name; 0 means none.
+    """
+
+    graph_op_name: str = field(
+        1,
+        "string",
+        "The op that this is about, as nodes name it, such as `MatMul`.",
+        json_name="graphOpName",
+    )
     visibility: ApiDefVisibility = field(
         2,
         "tensorflow.ApiDef.Visibility",
-        "`tensorflow.ApiDef.Visibility visibility = 2`",
+        "Whether a wrapper is generated, and whether it is public.",
         enum=True,
     )
     endpoint: list[ApiDefEndpoint] = field(
         3,
         "tensorflow.ApiDef.Endpoint",
-        "`repeated tensorflow.ApiDef.Endpoint endpoint = 3`",
+        "The names under which the wrapper is offered; the first is the main one. Any given here replace all earlier ones.",
         repeated=True,
     )
     in_arg: list[ApiDefArg] = field(
         4,
         "tensorflow.ApiDef.Arg",
-        "`repeated tensorflow.ApiDef.Arg in_arg = 4`",
+        "New names and documentation for inputs. Others need not be listed.",
         json_name="inArg",
         repeated=True,
     )
     out_arg: list[ApiDefArg] = field(
         5,
         "tensorflow.ApiDef.Arg",
-        "`repeated tensorflow.ApiDef.Arg out_arg = 5`",
+        "New names and documentation for outputs. Others need not be listed.",
         json_name="outArg",
         repeated=True,
     )
     attr: list[ApiDefAttr] = field(
-        6, "tensorflow.ApiDef.Attr", "`repeated tensorflow.ApiDef.Attr attr = 6`", repeated=True
+        6,
+        "tensorflow.ApiDef.Attr",
+        "New names, defaults and documentation for attrs. Others need not be listed.",
+        repeated=True,
     )
-    summary: str = field(7, "string", "`string summary = 7`")
-    description: str = field(8, "string", "`string description = 8`")
+    summary: str = field(7, "string", "The first line of the wrapper's documentation.")
+    description: str = field(
+        8, "string", "The rest of the documentation, in Markdown. It replaces the earlier text."
+    )
     description_prefix: str = field(
-        9, "string", "`string description_prefix = 9`", json_name="descriptionPrefix"
+        9,
+        "string",
+        "Text to put before the description, which is kept.",
+        json_name="descriptionPrefix",
     )
     description_suffix: str = field(
-        10, "string", "`string description_suffix = 10`", json_name="descriptionSuffix"
+        10,
+        "string",
+        "Text to put after the description, which is kept.",
+        json_name="descriptionSuffix",
     )
     arg_order: list[str] = field(
-        11, "string", "`repeated string arg_order = 11`", json_name="argOrder", repeated=True
+        11,
+        "string",
+        "The inputs in the order in which the wrapper takes them, by their names in the op. If given, it must list every one.",
+        json_name="argOrder",
+        repeated=True,
     )
     deprecation_message: str = field(
-        12, "string", "`string deprecation_message = 12`", json_name="deprecationMessage"
+        12,
+        "string",
+        "What users are told when the op is deprecated under all of its names, such as what to use instead.",
+        json_name="deprecationMessage",
     )
     deprecation_version: int = field(
-        13, "int32", "`int32 deprecation_version = 13`", json_name="deprecationVersion"
+        13,
+        "int32",
+        "The major release of TensorFlow from which the op is no longer exported under any name; 0 means none.",
+        json_name="deprecationVersion",
     )
 
 
 class ApiDefs(Message, proto_name="tensorflow.ApiDefs"):
-    """`message tensorflow.ApiDefs`"""
+    """The contents of an `api_def_*.pbtxt` file, from which the wrappers of ops and their
+    documentation are generated.
+
+    Attributes:
+        op: One entry for each op, usually only one in a file.
+    """
 
     op: list[ApiDef] = field(
-        1, "tensorflow.ApiDef", "`repeated tensorflow.ApiDef op = 1`", repeated=True
+        1, "tensorflow.ApiDef", "One entry for each op, usually only one in a file.", repeated=True
     )

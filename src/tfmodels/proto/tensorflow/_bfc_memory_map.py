@@ -6,85 +6,165 @@ from tfmodels.model import Message, field
 
 
 class MemAllocatorStats(Message, proto_name="tensorflow.MemAllocatorStats"):
-    """`message tensorflow.MemAllocatorStats`"""
+    """The totals of a best-fit allocator.
 
-    num_allocs: int = field(1, "int64", "`int64 num_allocs = 1`", json_name="numAllocs")
-    bytes_in_use: int = field(2, "int64", "`int64 bytes_in_use = 2`", json_name="bytesInUse")
+    Attributes:
+        num_allocs: How many allocations it has made, freed ones included.
+        bytes_in_use: What is handed out now.
+        peak_bytes_in_use: The most that was handed out at one time.
+        largest_alloc_size: The biggest single allocation so far, in bytes.
+        fragmentation_metric: The share of free memory that lies outside the largest free
+            block, from 0 to 1.
+    """
+
+    num_allocs: int = field(
+        1, "int64", "How many allocations it has made, freed ones included.", json_name="numAllocs"
+    )
+    bytes_in_use: int = field(2, "int64", "What is handed out now.", json_name="bytesInUse")
     peak_bytes_in_use: int = field(
-        3, "int64", "`int64 peak_bytes_in_use = 3`", json_name="peakBytesInUse"
+        3, "int64", "The most that was handed out at one time.", json_name="peakBytesInUse"
     )
     largest_alloc_size: int = field(
-        4, "int64", "`int64 largest_alloc_size = 4`", json_name="largestAllocSize"
+        4, "int64", "The biggest single allocation so far, in bytes.", json_name="largestAllocSize"
     )
     fragmentation_metric: float = field(
-        5, "float", "`float fragmentation_metric = 5`", json_name="fragmentationMetric"
+        5,
+        "float",
+        "The share of free memory that lies outside the largest free block, from 0 to 1.",
+        json_name="fragmentationMetric",
     )
 
 
 class MemChunk(Message, proto_name="tensorflow.MemChunk"):
-    """`message tensorflow.MemChunk`"""
+    """One block of a best-fit allocator's memory.
 
-    address: int = field(1, "uint64", "`uint64 address = 1`")
-    size: int = field(2, "int64", "`int64 size = 2`")
-    requested_size: int = field(3, "int64", "`int64 requested_size = 3`", json_name="requestedSize")
-    bin: int = field(4, "int32", "`int32 bin = 4`")
-    op_name: str = field(5, "string", "`string op_name = 5`", json_name="opName")
-    freed_at_count: int = field(
-        6, "uint64", "`uint64 freed_at_count = 6`", json_name="freedAtCount"
+    Attributes:
+        address: Where it begins in the device's memory.
+        size: Its length in bytes, a multiple of 256.
+        requested_size: The bytes that its user asked for. The rest of `size` is wasted.
+        bin: The size class in which it waits while it is free; -1 if it is in none.
+        op_name: The op that allocated it. Only builds with memory debugging record it.
+        freed_at_count: The value of the allocator's timing counter when it was freed; 0
+            if it can be reused without waiting.
+        action_count: The number of the allocator action that last touched it. Only builds
+            with memory debugging record it.
+        in_use: True when it is handed out, false when it is free.
+        step_id: The step that allocated it. Only builds with memory debugging record it.
+    """
+
+    address: int = field(1, "uint64", "Where it begins in the device's memory.")
+    size: int = field(2, "int64", "Its length in bytes, a multiple of 256.")
+    requested_size: int = field(
+        3,
+        "int64",
+        "The bytes that its user asked for. The rest of `size` is wasted.",
+        json_name="requestedSize",
     )
-    action_count: int = field(7, "uint64", "`uint64 action_count = 7`", json_name="actionCount")
-    in_use: bool = field(8, "bool", "`bool in_use = 8`", json_name="inUse")
-    step_id: int = field(9, "uint64", "`uint64 step_id = 9`", json_name="stepId")
+    bin: int = field(
+        4, "int32", "The size class in which it waits while it is free; -1 if it is in none."
+    )
+    op_name: str = field(
+        5,
+        "string",
+        "The op that allocated it. Only builds with memory debugging record it.",
+        json_name="opName",
+    )
+    freed_at_count: int = field(
+        6,
+        "uint64",
+        "The value of the allocator's timing counter when it was freed; 0 if it can be reused without waiting.",
+        json_name="freedAtCount",
+    )
+    action_count: int = field(
+        7,
+        "uint64",
+        "The number of the allocator action that last touched it. Only builds with memory debugging record it.",
+        json_name="actionCount",
+    )
+    in_use: bool = field(
+        8, "bool", "True when it is handed out, false when it is free.", json_name="inUse"
+    )
+    step_id: int = field(
+        9,
+        "uint64",
+        "The step that allocated it. Only builds with memory debugging record it.",
+        json_name="stepId",
+    )
 
 
 class BinSummary(Message, proto_name="tensorflow.BinSummary"):
-    """`message tensorflow.BinSummary`"""
+    """The blocks of one size class of a best-fit allocator.
 
-    bin: int = field(1, "int32", "`int32 bin = 1`")
+    Attributes:
+        bin: The class, from 0. Class n begins at 256 x 2^n bytes.
+        total_bytes_in_use: The size of its blocks that are handed out.
+        total_bytes_in_bin: The size of all its blocks, used or free.
+        total_chunks_in_use: How many of its blocks are handed out.
+        total_chunks_in_bin: How many blocks it has, used or free.
+    """
+
+    bin: int = field(1, "int32", "The class, from 0. Class n begins at 256 x 2^n bytes.")
     total_bytes_in_use: int = field(
-        2, "int64", "`int64 total_bytes_in_use = 2`", json_name="totalBytesInUse"
+        2, "int64", "The size of its blocks that are handed out.", json_name="totalBytesInUse"
     )
     total_bytes_in_bin: int = field(
-        3, "int64", "`int64 total_bytes_in_bin = 3`", json_name="totalBytesInBin"
+        3, "int64", "The size of all its blocks, used or free.", json_name="totalBytesInBin"
     )
     total_chunks_in_use: int = field(
-        4, "int64", "`int64 total_chunks_in_use = 4`", json_name="totalChunksInUse"
+        4, "int64", "How many of its blocks are handed out.", json_name="totalChunksInUse"
     )
     total_chunks_in_bin: int = field(
-        5, "int64", "`int64 total_chunks_in_bin = 5`", json_name="totalChunksInBin"
+        5, "int64", "How many blocks it has, used or free.", json_name="totalChunksInBin"
     )
 
 
 class SnapShot(Message, proto_name="tensorflow.SnapShot"):
-    """`message tensorflow.SnapShot`"""
+    """One point in the history of an allocator's use.
 
-    action_count: int = field(1, "uint64", "`uint64 action_count = 1`", json_name="actionCount")
-    size: int = field(2, "int64", "`int64 size = 2`")
+    Attributes:
+        action_count: The serial number of an allocation or release.
+        size: The bytes in use after it.
+    """
+
+    action_count: int = field(
+        1, "uint64", "The serial number of an allocation or release.", json_name="actionCount"
+    )
+    size: int = field(2, "int64", "The bytes in use after it.")
 
 
 class MemoryDump(Message, proto_name="tensorflow.MemoryDump"):
-    """`message tensorflow.MemoryDump`"""
+    """The state of a best-fit (BFC) allocator, such as a GPU's. It is written when memory runs
+    out, if `TF_BFC_MEMORY_DUMP` names a file.
+
+    Attributes:
+        allocator_name: The allocator, such as `GPU_0_bfc`.
+        bin_summary: Totals for each size class.
+        chunk: Every block of its memory, used or free.
+        snap_shot: The recent history of its use. Only builds with memory debugging record
+            it.
+        stats: Totals for the whole allocator.
+    """
 
     allocator_name: str = field(
-        1, "string", "`string allocator_name = 1`", json_name="allocatorName"
+        1, "string", "The allocator, such as `GPU_0_bfc`.", json_name="allocatorName"
     )
     bin_summary: list[BinSummary] = field(
         2,
         "tensorflow.BinSummary",
-        "`repeated tensorflow.BinSummary bin_summary = 2`",
+        "Totals for each size class.",
         json_name="binSummary",
         repeated=True,
     )
     chunk: list[MemChunk] = field(
-        3, "tensorflow.MemChunk", "`repeated tensorflow.MemChunk chunk = 3`", repeated=True
+        3, "tensorflow.MemChunk", "Every block of its memory, used or free.", repeated=True
     )
     snap_shot: list[SnapShot] = field(
         4,
         "tensorflow.SnapShot",
-        "`repeated tensorflow.SnapShot snap_shot = 4`",
+        "The recent history of its use. Only builds with memory debugging record it.",
         json_name="snapShot",
         repeated=True,
     )
     stats: MemAllocatorStats | None = field(
-        5, "tensorflow.MemAllocatorStats", "`tensorflow.MemAllocatorStats stats = 5`"
+        5, "tensorflow.MemAllocatorStats", "Totals for the whole allocator."
     )

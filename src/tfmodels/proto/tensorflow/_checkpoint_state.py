@@ -6,25 +6,44 @@ from tfmodels.model import Message, field
 
 
 class CheckpointState(Message, proto_name="tensorflow.CheckpointState"):
-    """`message tensorflow.CheckpointState`"""
+    """The text file named `checkpoint` that lists the checkpoints of a directory. Relative paths
+    start from that directory.
+
+    Attributes:
+        model_checkpoint_path: The path prefix that `tf.train.latest_checkpoint` returns,
+            such as `ckpt-12`.
+        all_model_checkpoint_paths: The prefixes of the checkpoints that are being kept,
+            oldest first. The latest comes last.
+        all_model_checkpoint_timestamps: When each of those was saved, in seconds since
+            1970. Either empty or as long as the list of paths.
+        last_preserved_timestamp: The time from which `keep_checkpoint_every_n_hours`
+            counts, in seconds since 1970: that of the last checkpoint kept for good, or of
+            the manager's start.
+    """
 
     model_checkpoint_path: str = field(
-        1, "string", "`string model_checkpoint_path = 1`", json_name="modelCheckpointPath"
+        1,
+        "string",
+        "The path prefix that `tf.train.latest_checkpoint` returns, such as `ckpt-12`.",
+        json_name="modelCheckpointPath",
     )
     all_model_checkpoint_paths: list[str] = field(
         2,
         "string",
-        "`repeated string all_model_checkpoint_paths = 2`",
+        "The prefixes of the checkpoints that are being kept, oldest first. The latest comes last.",
         json_name="allModelCheckpointPaths",
         repeated=True,
     )
     all_model_checkpoint_timestamps: list[float] = field(
         3,
         "double",
-        "`repeated double all_model_checkpoint_timestamps = 3`",
+        "When each of those was saved, in seconds since 1970. Either empty or as long as the list of paths.",
         json_name="allModelCheckpointTimestamps",
         repeated=True,
     )
     last_preserved_timestamp: float = field(
-        4, "double", "`double last_preserved_timestamp = 4`", json_name="lastPreservedTimestamp"
+        4,
+        "double",
+        "The time from which `keep_checkpoint_every_n_hours` counts, in seconds since 1970: that of the last checkpoint kept for good, or of the manager's start.",
+        json_name="lastPreservedTimestamp",
     )

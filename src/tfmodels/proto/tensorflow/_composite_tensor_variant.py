@@ -9,11 +9,17 @@ from tfmodels.proto.tensorflow._struct import TypeSpecProto
 class CompositeTensorVariantMetadata(
     Message, proto_name="tensorflow.CompositeTensorVariantMetadata"
 ):
-    """`message tensorflow.CompositeTensorVariantMetadata`"""
+    """Says what a variant tensor holds when an extension type has been packed into it. The
+    component tensors are stored beside this.
+
+    Attributes:
+        type_spec_proto: The spec by which the value is put together again from its
+            components.
+    """
 
     type_spec_proto: TypeSpecProto | None = field(
         1,
         "tensorflow.TypeSpecProto",
-        "`tensorflow.TypeSpecProto type_spec_proto = 1`",
+        "The spec by which the value is put together again from its components.",
         json_name="typeSpecProto",
     )

@@ -1044,101 +1044,162 @@ class RunOptions(Message, proto_name="tensorflow.RunOptions"):
 
 
 class RunMetadataFunctionGraphs(Message, proto_name="tensorflow.RunMetadata.FunctionGraphs"):
-    """`message tensorflow.RunMetadata.FunctionGraphs`"""
+    """One function's graph at three stages.
+
+    Attributes:
+        partition_graphs: The last stage: the part that each device ran.
+        pre_optimization_graph: The first stage: as it was traced.
+        post_optimization_graph: The second stage: optimized, and not yet split by device.
+    """
 
     partition_graphs: list[GraphDef] = field(
         1,
         "tensorflow.GraphDef",
-        "`repeated tensorflow.GraphDef partition_graphs = 1`",
+        "The last stage: the part that each device ran.",
         json_name="partitionGraphs",
         repeated=True,
     )
     pre_optimization_graph: GraphDef | None = field(
         2,
         "tensorflow.GraphDef",
-        "`tensorflow.GraphDef pre_optimization_graph = 2`",
+        "The first stage: as it was traced.",
         json_name="preOptimizationGraph",
     )
     post_optimization_graph: GraphDef | None = field(
         3,
         "tensorflow.GraphDef",
-        "`tensorflow.GraphDef post_optimization_graph = 3`",
+        "The second stage: optimized, and not yet split by device.",
         json_name="postOptimizationGraph",
     )
 
 
 class RunMetadata(Message, proto_name="tensorflow.RunMetadata"):
-    """`message tensorflow.RunMetadata`"""
+    """What a run reports beside its results. Each part is filled only if the options ask for it.
+
+    Attributes:
+        step_stats: The time and memory of each node, if `RunOptions.trace_level` asks for
+            a trace.
+        cost_graph: The measured costs of the nodes, if `GraphOptions.build_cost_model` is
+            set.
+        partition_graphs: The graph that each device ran, if
+            `RunOptions.output_partition_graphs` is set.
+        function_graphs: The graphs of the functions that ran, as `tf.summary.trace_on`
+            collects them.
+        session_metadata: The name and version of the model that ran.
+    """
 
     step_stats: StepStats | None = field(
-        1, "tensorflow.StepStats", "`tensorflow.StepStats step_stats = 1`", json_name="stepStats"
+        1,
+        "tensorflow.StepStats",
+        "The time and memory of each node, if `RunOptions.trace_level` asks for a trace.",
+        json_name="stepStats",
     )
     cost_graph: CostGraphDef | None = field(
         2,
         "tensorflow.CostGraphDef",
-        "`tensorflow.CostGraphDef cost_graph = 2`",
+        "The measured costs of the nodes, if `GraphOptions.build_cost_model` is set.",
         json_name="costGraph",
     )
     partition_graphs: list[GraphDef] = field(
         3,
         "tensorflow.GraphDef",
-        "`repeated tensorflow.GraphDef partition_graphs = 3`",
+        "The graph that each device ran, if `RunOptions.output_partition_graphs` is set.",
         json_name="partitionGraphs",
         repeated=True,
     )
     function_graphs: list[RunMetadataFunctionGraphs] = field(
         4,
         "tensorflow.RunMetadata.FunctionGraphs",
-        "`repeated tensorflow.RunMetadata.FunctionGraphs function_graphs = 4`",
+        "The graphs of the functions that ran, as `tf.summary.trace_on` collects them.",
         json_name="functionGraphs",
         repeated=True,
     )
     session_metadata: SessionMetadata | None = field(
         5,
         "tensorflow.SessionMetadata",
-        "`tensorflow.SessionMetadata session_metadata = 5`",
+        "The name and version of the model that ran.",
         json_name="sessionMetadata",
     )
 
 
 class TensorConnection(Message, proto_name="tensorflow.TensorConnection"):
-    """`message tensorflow.TensorConnection`"""
+    """An edge that a callable adds to its graph.
 
-    from_tensor: str = field(1, "string", "`string from_tensor = 1`", json_name="fromTensor")
-    to_tensor: str = field(2, "string", "`string to_tensor = 2`", json_name="toTensor")
+    Attributes:
+        from_tensor: The tensor whose value is used, such as `a:0`.
+        to_tensor: The tensor that it replaces, as if that one were fed.
+    """
+
+    from_tensor: str = field(
+        1, "string", "The tensor whose value is used, such as `a:0`.", json_name="fromTensor"
+    )
+    to_tensor: str = field(
+        2, "string", "The tensor that it replaces, as if that one were fed.", json_name="toTensor"
+    )
 
 
 class CallableOptions(Message, proto_name="tensorflow.CallableOptions"):
-    """`message tensorflow.CallableOptions`"""
+    """A fixed choice of feeds and fetches, which a session prepares once so that each run of it
+    costs less.
 
-    feed: list[str] = field(1, "string", "`repeated string feed = 1`", repeated=True)
-    fetch: list[str] = field(2, "string", "`repeated string fetch = 2`", repeated=True)
-    target: list[str] = field(3, "string", "`repeated string target = 3`", repeated=True)
+    Attributes:
+        feed: The tensors that each call supplies, such as `x:0`, in the order of its
+            arguments.
+        fetch: The tensors that each call returns, in order.
+        target: Nodes to run for their effect alone.
+        run_options: The settings of every call, such as tracing.
+        tensor_connection: Rewires the graph for this callable, so that one tensor takes
+            the place of another.
+        feed_devices: For a feed that is already in a device's memory, that device's full
+            name, by tensor name. Others are in host memory.
+        fetch_devices: For a fetch that is to stay in a device's memory, that device's
+            full name, by tensor name. Others come to host memory.
+        fetch_skip_sync: Returns without waiting for the devices in `fetch_devices`, so
+            the caller must wait before reading. It has to be true to fetch to a GPU.
+    """
+
+    feed: list[str] = field(
+        1,
+        "string",
+        "The tensors that each call supplies, such as `x:0`, in the order of its arguments.",
+        repeated=True,
+    )
+    fetch: list[str] = field(
+        2, "string", "The tensors that each call returns, in order.", repeated=True
+    )
+    target: list[str] = field(3, "string", "Nodes to run for their effect alone.", repeated=True)
     run_options: RunOptions | None = field(
         4,
         "tensorflow.RunOptions",
-        "`tensorflow.RunOptions run_options = 4`",
+        "The settings of every call, such as tracing.",
         json_name="runOptions",
     )
     tensor_connection: list[TensorConnection] = field(
         5,
         "tensorflow.TensorConnection",
-        "`repeated tensorflow.TensorConnection tensor_connection = 5`",
+        "Rewires the graph for this callable, so that one tensor takes the place of another.",
         json_name="tensorConnection",
         repeated=True,
     )
     feed_devices: dict[str, str] = field(
-        6, "string", "`map<string, string> feed_devices = 6`", json_name="feedDevices", key="string"
+        6,
+        "string",
+        "For a feed that is already in a device's memory, that device's full name, by tensor name. Others are in host memory.",
+        json_name="feedDevices",
+        key="string",
     )
     fetch_devices: dict[str, str] = field(
         7,
         "string",
-        "`map<string, string> fetch_devices = 7`",
+        "For a fetch that is to stay in a device's memory, that device's full name, by tensor name. Others come to host memory.",
         json_name="fetchDevices",
         key="string",
     )
     fetch_skip_sync: bool = field(
-        8, "bool", "`bool fetch_skip_sync = 8`", json_name="fetchSkipSync"
+        8,
+        "bool",
+        "Returns without waiting for the devices in `fetch_devices`, so the caller must wait before reading. It has to be true to fetch to a GPU.",
+        json_name="fetchSkipSync",
     )
 
 

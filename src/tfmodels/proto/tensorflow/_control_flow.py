@@ -6,96 +6,189 @@ from tfmodels.model import Message, field
 
 
 class ValuesDef(Message, proto_name="tensorflow.ValuesDef"):
-    """`message tensorflow.ValuesDef`"""
+    """The tensors that belong to a TensorFlow 1 `cond` branch or `while_loop`.
 
-    values: list[str] = field(1, "string", "`repeated string values = 1`", repeated=True)
+    Attributes:
+        values: The names of the tensors that are known inside it, such as `cond/add:0`.
+        external_values: For each outer tensor that it uses, by name, the tensor that
+            stands for it inside, such as the output of a `Switch` or an `Enter`.
+    """
+
+    values: list[str] = field(
+        1,
+        "string",
+        "The names of the tensors that are known inside it, such as `cond/add:0`.",
+        repeated=True,
+    )
     external_values: dict[str, str] = field(
         2,
         "string",
-        "`map<string, string> external_values = 2`",
+        "For each outer tensor that it uses, by name, the tensor that stands for it inside, such as the output of a `Switch` or an `Enter`.",
         json_name="externalValues",
         key="string",
     )
 
 
 class CondContextDef(Message, proto_name="tensorflow.CondContextDef"):
-    """`message tensorflow.CondContextDef`"""
+    """What Python needs to rebuild one branch of a TensorFlow 1 `cond` when it imports a meta
+    graph. Kept in the collection `cond_context`.
 
-    context_name: str = field(1, "string", "`string context_name = 1`", json_name="contextName")
-    pred_name: str = field(2, "string", "`string pred_name = 2`", json_name="predName")
-    pivot_name: str = field(3, "string", "`string pivot_name = 3`", json_name="pivotName")
-    branch: int = field(4, "int32", "`int32 branch = 4`")
+    Attributes:
+        context_name: The branch's unique name in the graph, such as `cond/cond_text`.
+        pred_name: The boolean tensor that picks the branch.
+        pivot_name: A tensor that is live only when this branch is taken. Nodes without
+            inputs depend on it.
+        branch: 1 for the true branch, 0 for the false one.
+        values_def: The tensors inside the branch.
+        nested_contexts: The branches and loops directly inside this one.
+    """
+
+    context_name: str = field(
+        1,
+        "string",
+        "The branch's unique name in the graph, such as `cond/cond_text`.",
+        json_name="contextName",
+    )
+    pred_name: str = field(
+        2, "string", "The boolean tensor that picks the branch.", json_name="predName"
+    )
+    pivot_name: str = field(
+        3,
+        "string",
+        "A tensor that is live only when this branch is taken. Nodes without inputs depend on it.",
+        json_name="pivotName",
+    )
+    branch: int = field(4, "int32", "1 for the true branch, 0 for the false one.")
     values_def: ValuesDef | None = field(
-        5, "tensorflow.ValuesDef", "`tensorflow.ValuesDef values_def = 5`", json_name="valuesDef"
+        5, "tensorflow.ValuesDef", "The tensors inside the branch.", json_name="valuesDef"
     )
     nested_contexts: list[ControlFlowContextDef] = field(
         6,
         "tensorflow.ControlFlowContextDef",
-        "`repeated tensorflow.ControlFlowContextDef nested_contexts = 6`",
+        "The branches and loops directly inside this one.",
         json_name="nestedContexts",
         repeated=True,
     )
 
 
 class WhileContextDef(Message, proto_name="tensorflow.WhileContextDef"):
-    """`message tensorflow.WhileContextDef`"""
+    """What Python needs to rebuild a TensorFlow 1 `while_loop` when it imports a meta graph.
+    Kept in the collection `while_context`.
 
-    context_name: str = field(1, "string", "`string context_name = 1`", json_name="contextName")
-    parallel_iterations: int = field(
-        2, "int32", "`int32 parallel_iterations = 2`", json_name="parallelIterations"
+    Attributes:
+        context_name: The loop's unique name, which its `Enter` nodes have as
+            `frame_name`.
+        parallel_iterations: How many iterations may be under way at once. It must be
+            positive.
+        back_prop: True when gradients may be taken through the loop.
+        swap_memory: Lets tensors that the backward pass needs wait in host memory instead
+            of the GPU's.
+        pivot_name: The output of the `LoopCond` node, which is true while the loop goes
+            on.
+        pivot_for_pred_name: The tensor on which the condition's nodes without inputs
+            depend, so that they run in each iteration.
+        pivot_for_body_name: The tensor on which the body's nodes without inputs depend,
+            so that they run only while the condition holds.
+        loop_exit_names: The outputs of the `Exit` nodes: the final values of the loop
+            variables.
+        values_def: The tensors inside the loop.
+        loop_enter_names: The outputs of the `Enter` nodes: the starting values of the
+            loop variables.
+        maximum_iterations_name: The tensor that caps the number of iterations. Empty if
+            there is no cap.
+        nested_contexts: The branches and loops directly inside this one.
+    """
+
+    context_name: str = field(
+        1,
+        "string",
+        "The loop's unique name, which its `Enter` nodes have as `frame_name`.",
+        json_name="contextName",
     )
-    back_prop: bool = field(3, "bool", "`bool back_prop = 3`", json_name="backProp")
-    swap_memory: bool = field(4, "bool", "`bool swap_memory = 4`", json_name="swapMemory")
-    pivot_name: str = field(5, "string", "`string pivot_name = 5`", json_name="pivotName")
+    parallel_iterations: int = field(
+        2,
+        "int32",
+        "How many iterations may be under way at once. It must be positive.",
+        json_name="parallelIterations",
+    )
+    back_prop: bool = field(
+        3, "bool", "True when gradients may be taken through the loop.", json_name="backProp"
+    )
+    swap_memory: bool = field(
+        4,
+        "bool",
+        "Lets tensors that the backward pass needs wait in host memory instead of the GPU's.",
+        json_name="swapMemory",
+    )
+    pivot_name: str = field(
+        5,
+        "string",
+        "The output of the `LoopCond` node, which is true while the loop goes on.",
+        json_name="pivotName",
+    )
     pivot_for_pred_name: str = field(
-        6, "string", "`string pivot_for_pred_name = 6`", json_name="pivotForPredName"
+        6,
+        "string",
+        "The tensor on which the condition's nodes without inputs depend, so that they run in each iteration.",
+        json_name="pivotForPredName",
     )
     pivot_for_body_name: str = field(
-        7, "string", "`string pivot_for_body_name = 7`", json_name="pivotForBodyName"
+        7,
+        "string",
+        "The tensor on which the body's nodes without inputs depend, so that they run only while the condition holds.",
+        json_name="pivotForBodyName",
     )
     loop_exit_names: list[str] = field(
         8,
         "string",
-        "`repeated string loop_exit_names = 8`",
+        "The outputs of the `Exit` nodes: the final values of the loop variables.",
         json_name="loopExitNames",
         repeated=True,
     )
     values_def: ValuesDef | None = field(
-        9, "tensorflow.ValuesDef", "`tensorflow.ValuesDef values_def = 9`", json_name="valuesDef"
+        9, "tensorflow.ValuesDef", "The tensors inside the loop.", json_name="valuesDef"
     )
     loop_enter_names: list[str] = field(
         10,
         "string",
-        "`repeated string loop_enter_names = 10`",
+        "The outputs of the `Enter` nodes: the starting values of the loop variables.",
         json_name="loopEnterNames",
         repeated=True,
     )
     maximum_iterations_name: str = field(
-        11, "string", "`string maximum_iterations_name = 11`", json_name="maximumIterationsName"
+        11,
+        "string",
+        "The tensor that caps the number of iterations. Empty if there is no cap.",
+        json_name="maximumIterationsName",
     )
     nested_contexts: list[ControlFlowContextDef] = field(
         12,
         "tensorflow.ControlFlowContextDef",
-        "`repeated tensorflow.ControlFlowContextDef nested_contexts = 12`",
+        "The branches and loops directly inside this one.",
         json_name="nestedContexts",
         repeated=True,
     )
 
 
 class ControlFlowContextDef(Message, proto_name="tensorflow.ControlFlowContextDef"):
-    """`message tensorflow.ControlFlowContextDef`"""
+    """A `cond` branch or a `while_loop` nested in another. Set one of the fields.
+
+    Attributes:
+        cond_ctxt: Set for a branch of a `cond`.
+        while_ctxt: Set for a `while_loop`.
+    """
 
     cond_ctxt: CondContextDef | None = field(
         1,
         "tensorflow.CondContextDef",
-        "`tensorflow.CondContextDef cond_ctxt = 1`",
+        "Set for a branch of a `cond`.",
         json_name="condCtxt",
         oneof="ctxt",
     )
     while_ctxt: WhileContextDef | None = field(
         2,
         "tensorflow.WhileContextDef",
-        "`tensorflow.WhileContextDef while_ctxt = 2`",
+        "Set for a `while_loop`.",
         json_name="whileCtxt",
         oneof="ctxt",
     )

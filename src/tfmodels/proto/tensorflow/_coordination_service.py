@@ -7,434 +7,668 @@ from tfmodels.proto.google.protobuf._any import Any
 
 
 class CoordinatedTaskState(Enum):
-    """`enum tensorflow.CoordinatedTaskState`"""
+    """How a task stands with the coordination service."""
 
     __proto_name__ = "tensorflow.CoordinatedTaskState"
+    __proto_descriptions__ = {
+        "TASKSTATE_UNSPECIFIED": "Not stated.",
+        "TASKSTATE_UNINITIALIZED": "Its agent has not been set up yet.",
+        "TASKSTATE_DISCONNECTED": "It has not registered, or has shut down or been reset.",
+        "TASKSTATE_CONNECTED": "It has registered, and its heartbeats arrive.",
+        "TASKSTATE_ERROR": "It has reported a failure, or its heartbeats have stopped.",
+    }
 
     TASKSTATE_UNSPECIFIED = 0
+    """Not stated."""
     TASKSTATE_UNINITIALIZED = 1
+    """Its agent has not been set up yet."""
     TASKSTATE_DISCONNECTED = 2
+    """It has not registered, or has shut down or been reset."""
     TASKSTATE_CONNECTED = 3
+    """It has registered, and its heartbeats arrive."""
     TASKSTATE_ERROR = 4
+    """It has reported a failure, or its heartbeats have stopped."""
 
 
 class CoordinatedTask(Message, proto_name="tensorflow.CoordinatedTask"):
-    """`message tensorflow.CoordinatedTask`"""
+    """One process of a cluster, as the coordination service knows it.
 
-    job_name: str = field(1, "string", "`string job_name = 1`", json_name="jobName")
-    task_id: int = field(2, "int32", "`int32 task_id = 2`", json_name="taskId")
-    recoverable: bool = field(3, "bool", "`bool recoverable = 3`")
+    Attributes:
+        job_name: Its job, such as `worker`.
+        task_id: Its index within the job, counted from 0.
+        recoverable: True when it may fail and come back without the others being stopped.
+    """
+
+    job_name: str = field(1, "string", "Its job, such as `worker`.", json_name="jobName")
+    task_id: int = field(
+        2, "int32", "Its index within the job, counted from 0.", json_name="taskId"
+    )
+    recoverable: bool = field(
+        3, "bool", "True when it may fail and come back without the others being stopped."
+    )
 
 
 class CoordinationServiceError(Message, proto_name="tensorflow.CoordinationServiceError"):
-    """`message tensorflow.CoordinationServiceError`"""
+    """Attached to an error to show that it came through the coordination service.
+
+    Attributes:
+        is_reported_error: True when a task's program reported it, false when the service
+            found it itself.
+        source_task: The task at which it arose.
+    """
 
     is_reported_error: bool = field(
-        3, "bool", "`bool is_reported_error = 3`", json_name="isReportedError"
+        3,
+        "bool",
+        "True when a task's program reported it, false when the service found it itself.",
+        json_name="isReportedError",
     )
     source_task: CoordinatedTask | None = field(
-        4,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 4`",
-        json_name="sourceTask",
+        4, "tensorflow.CoordinatedTask", "The task at which it arose.", json_name="sourceTask"
     )
 
 
 class BarrierError(Message, proto_name="tensorflow.BarrierError"):
-    """`message tensorflow.BarrierError`"""
+    """Attached to an error to say which barrier failed.
 
-    barrier_id: str = field(1, "string", "`string barrier_id = 1`", json_name="barrierId")
-    counter: int = field(2, "int64", "`int64 counter = 2`")
+    Attributes:
+        barrier_id: The name that the tasks gave the barrier.
+        counter: Which use of that name it was.
+    """
+
+    barrier_id: str = field(
+        1, "string", "The name that the tasks gave the barrier.", json_name="barrierId"
+    )
+    counter: int = field(2, "int64", "Which use of that name it was.")
 
 
 class CoordinatedTaskStateInfo(Message, proto_name="tensorflow.CoordinatedTaskStateInfo"):
-    """`message tensorflow.CoordinatedTaskStateInfo`"""
+    """What the coordination service knows of one task.
+
+    Attributes:
+        task: The task that is described.
+        state: Whether it is connected.
+        error_code: Its failure, as the number of a `tensorflow.error.Code`; 0 for none.
+        error_message: That failure in words.
+        error_payload: Where that failure came from.
+        incarnation: The random number with which it registered, which changes when it
+            restarts.
+    """
 
     task: CoordinatedTask | None = field(
-        1, "tensorflow.CoordinatedTask", "`tensorflow.CoordinatedTask task = 1`"
+        1, "tensorflow.CoordinatedTask", "The task that is described."
     )
     state: CoordinatedTaskState = field(
-        2,
-        "tensorflow.CoordinatedTaskState",
-        "`tensorflow.CoordinatedTaskState state = 2`",
-        enum=True,
+        2, "tensorflow.CoordinatedTaskState", "Whether it is connected.", enum=True
     )
-    error_code: int = field(3, "int32", "`int32 error_code = 3`", json_name="errorCode")
-    error_message: str = field(4, "string", "`string error_message = 4`", json_name="errorMessage")
+    error_code: int = field(
+        3,
+        "int32",
+        "Its failure, as the number of a `tensorflow.error.Code`; 0 for none.",
+        json_name="errorCode",
+    )
+    error_message: str = field(4, "string", "That failure in words.", json_name="errorMessage")
     error_payload: CoordinationServiceError | None = field(
         5,
         "tensorflow.CoordinationServiceError",
-        "`tensorflow.CoordinationServiceError error_payload = 5`",
+        "Where that failure came from.",
         json_name="errorPayload",
     )
-    incarnation: int = field(6, "fixed64", "`fixed64 incarnation = 6`")
+    incarnation: int = field(
+        6, "fixed64", "The random number with which it registered, which changes when it restarts."
+    )
 
 
 class DeviceInfo(Message, proto_name="tensorflow.DeviceInfo"):
-    """`message tensorflow.DeviceInfo`"""
+    """Devices that tasks tell each other of through the coordination service.
+
+    Attributes:
+        device: Each packed in a message type that the runtime chooses. TensorFlow uses
+            `DeviceAttributes`.
+    """
 
     device: list[Any] = field(
-        1, "google.protobuf.Any", "`repeated google.protobuf.Any device = 1`", repeated=True
+        1,
+        "google.protobuf.Any",
+        "Each packed in a message type that the runtime chooses. TensorFlow uses `DeviceAttributes`.",
+        repeated=True,
     )
 
 
 class RegisterTaskRequest(Message, proto_name="tensorflow.RegisterTaskRequest"):
-    """`message tensorflow.RegisterTaskRequest`"""
+    """Announces a task to the coordination service, which expects heartbeats from then on.
 
-    incarnation: int = field(3, "fixed64", "`fixed64 incarnation = 3`")
+    Attributes:
+        incarnation: A random number drawn when the task starts, by which the service
+            notices a restart.
+        source_task: The task that registers.
+    """
+
+    incarnation: int = field(
+        3,
+        "fixed64",
+        "A random number drawn when the task starts, by which the service notices a restart.",
+    )
     source_task: CoordinatedTask | None = field(
-        5,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 5`",
-        json_name="sourceTask",
+        5, "tensorflow.CoordinatedTask", "The task that registers.", json_name="sourceTask"
     )
 
 
 class RegisterTaskResponse(Message, proto_name="tensorflow.RegisterTaskResponse"):
-    """`message tensorflow.RegisterTaskResponse`"""
+    """The coordination service's answer to `RegisterTask`.
+
+    Attributes:
+        leader_incarnation: A random number drawn when the service starts, by which the
+            task notices a restart.
+    """
 
     leader_incarnation: int = field(
-        1, "fixed64", "`fixed64 leader_incarnation = 1`", json_name="leaderIncarnation"
+        1,
+        "fixed64",
+        "A random number drawn when the service starts, by which the task notices a restart.",
+        json_name="leaderIncarnation",
     )
 
 
 class HeartbeatRequest(Message, proto_name="tensorflow.HeartbeatRequest"):
-    """`message tensorflow.HeartbeatRequest`"""
+    """Tells the coordination service that a task is still alive.
 
-    incarnation: int = field(3, "fixed64", "`fixed64 incarnation = 3`")
+    Attributes:
+        incarnation: The number with which the task registered. Any other is an error.
+        source_task: The task that is alive.
+    """
+
+    incarnation: int = field(
+        3, "fixed64", "The number with which the task registered. Any other is an error."
+    )
     source_task: CoordinatedTask | None = field(
-        4,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 4`",
-        json_name="sourceTask",
+        4, "tensorflow.CoordinatedTask", "The task that is alive.", json_name="sourceTask"
     )
 
 
 class HeartbeatResponse(Message, proto_name="tensorflow.HeartbeatResponse"):
-    """`message tensorflow.HeartbeatResponse`"""
+    """The coordination service's answer to `Heartbeat`.
+
+    Attributes:
+        leader_incarnation: The same number as at registration, unless the service has
+            restarted.
+    """
 
     leader_incarnation: int = field(
-        1, "fixed64", "`fixed64 leader_incarnation = 1`", json_name="leaderIncarnation"
+        1,
+        "fixed64",
+        "The same number as at registration, unless the service has restarted.",
+        json_name="leaderIncarnation",
     )
 
 
 class PollForErrorRequest(Message, proto_name="tensorflow.PollForErrorRequest"):
-    """`message tensorflow.PollForErrorRequest`"""
+    """A call that the coordination service leaves open, and fails as soon as some task fails.
+
+    Attributes:
+        source_task: The task that wants to be told.
+    """
 
     source_task: CoordinatedTask | None = field(
-        1,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 1`",
-        json_name="sourceTask",
+        1, "tensorflow.CoordinatedTask", "The task that wants to be told.", json_name="sourceTask"
     )
 
 
 class PollForErrorResponse(Message, proto_name="tensorflow.PollForErrorResponse"):
-    """`message tensorflow.PollForErrorResponse`"""
+    """Ends a `PollForError` call. It has no fields: the error is the call's status."""
 
 
 class WaitForAllTasksRequest(Message, proto_name="tensorflow.WaitForAllTasksRequest"):
-    """`message tensorflow.WaitForAllTasksRequest`"""
+    """Offers a task's devices, and waits until every task has done so.
+
+    Attributes:
+        source_task: The task that waits.
+        device_info: Its own devices.
+    """
 
     source_task: CoordinatedTask | None = field(
-        5,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 5`",
-        json_name="sourceTask",
+        5, "tensorflow.CoordinatedTask", "The task that waits.", json_name="sourceTask"
     )
     device_info: DeviceInfo | None = field(
-        6,
-        "tensorflow.DeviceInfo",
-        "`tensorflow.DeviceInfo device_info = 6`",
-        json_name="deviceInfo",
+        6, "tensorflow.DeviceInfo", "Its own devices.", json_name="deviceInfo"
     )
 
 
 class WaitForAllTasksResponse(Message, proto_name="tensorflow.WaitForAllTasksResponse"):
-    """`message tensorflow.WaitForAllTasksResponse`"""
+    """The coordination service's answer once all tasks are there.
+
+    Attributes:
+        leader_incarnation: A random number drawn when the service starts.
+        device_info: The devices of all the tasks together.
+    """
 
     leader_incarnation: int = field(
-        1, "fixed64", "`fixed64 leader_incarnation = 1`", json_name="leaderIncarnation"
+        1,
+        "fixed64",
+        "A random number drawn when the service starts.",
+        json_name="leaderIncarnation",
     )
     device_info: DeviceInfo | None = field(
-        4,
-        "tensorflow.DeviceInfo",
-        "`tensorflow.DeviceInfo device_info = 4`",
-        json_name="deviceInfo",
+        4, "tensorflow.DeviceInfo", "The devices of all the tasks together.", json_name="deviceInfo"
     )
 
 
 class ShutdownTaskRequest(Message, proto_name="tensorflow.ShutdownTaskRequest"):
-    """`message tensorflow.ShutdownTaskRequest`"""
+    """Signs a task off, so that the end of its heartbeats is no failure. With a shutdown barrier
+    it waits for the others.
+
+    Attributes:
+        source_task: The task that leaves.
+    """
 
     source_task: CoordinatedTask | None = field(
-        1,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 1`",
-        json_name="sourceTask",
+        1, "tensorflow.CoordinatedTask", "The task that leaves.", json_name="sourceTask"
     )
 
 
 class ShutdownTaskResponse(Message, proto_name="tensorflow.ShutdownTaskResponse"):
-    """`message tensorflow.ShutdownTaskResponse`"""
+    """Confirms `ShutdownTask`. It has no fields."""
 
 
 class ResetTaskRequest(Message, proto_name="tensorflow.ResetTaskRequest"):
-    """`message tensorflow.ResetTaskRequest`"""
+    """Has the coordination service forget a task's connection and error, so that it can register
+    again.
+
+    Attributes:
+        source_task: The task to reset.
+    """
 
     source_task: CoordinatedTask | None = field(
-        1,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 1`",
-        json_name="sourceTask",
+        1, "tensorflow.CoordinatedTask", "The task to reset.", json_name="sourceTask"
     )
 
 
 class ResetTaskResponse(Message, proto_name="tensorflow.ResetTaskResponse"):
-    """`message tensorflow.ResetTaskResponse`"""
+    """Confirms `ResetTask`. It has no fields."""
 
 
 class ReportErrorToTaskRequest(Message, proto_name="tensorflow.ReportErrorToTaskRequest"):
-    """`message tensorflow.ReportErrorToTaskRequest`"""
+    """The coordination service's notice to a task that another has failed.
 
-    error_code: int = field(1, "int32", "`int32 error_code = 1`", json_name="errorCode")
-    error_message: str = field(2, "string", "`string error_message = 2`", json_name="errorMessage")
+    Attributes:
+        error_code: The failure, as the number of a `tensorflow.error.Code`.
+        error_message: The failure in words.
+        error_payload: Where it came from.
+    """
+
+    error_code: int = field(
+        1,
+        "int32",
+        "The failure, as the number of a `tensorflow.error.Code`.",
+        json_name="errorCode",
+    )
+    error_message: str = field(2, "string", "The failure in words.", json_name="errorMessage")
     error_payload: CoordinationServiceError | None = field(
-        5,
-        "tensorflow.CoordinationServiceError",
-        "`tensorflow.CoordinationServiceError error_payload = 5`",
-        json_name="errorPayload",
+        5, "tensorflow.CoordinationServiceError", "Where it came from.", json_name="errorPayload"
     )
 
 
 class ReportErrorToTaskResponse(Message, proto_name="tensorflow.ReportErrorToTaskResponse"):
-    """`message tensorflow.ReportErrorToTaskResponse`"""
+    """Confirms `ReportErrorToTask`. It has no fields."""
 
 
 class ReportErrorToServiceRequest(Message, proto_name="tensorflow.ReportErrorToServiceRequest"):
-    """`message tensorflow.ReportErrorToServiceRequest`"""
+    """A task's notice that it has failed, which the coordination service passes on to the
+    others.
 
-    error_code: int = field(1, "int32", "`int32 error_code = 1`", json_name="errorCode")
-    error_message: str = field(2, "string", "`string error_message = 2`", json_name="errorMessage")
+    Attributes:
+        error_code: The failure, as the number of a `tensorflow.error.Code`.
+        error_message: The failure in words.
+        error_origin: The task that failed.
+    """
+
+    error_code: int = field(
+        1,
+        "int32",
+        "The failure, as the number of a `tensorflow.error.Code`.",
+        json_name="errorCode",
+    )
+    error_message: str = field(2, "string", "The failure in words.", json_name="errorMessage")
     error_origin: CoordinatedTask | None = field(
-        5,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask error_origin = 5`",
-        json_name="errorOrigin",
+        5, "tensorflow.CoordinatedTask", "The task that failed.", json_name="errorOrigin"
     )
 
 
 class ReportErrorToServiceResponse(Message, proto_name="tensorflow.ReportErrorToServiceResponse"):
-    """`message tensorflow.ReportErrorToServiceResponse`"""
+    """Confirms `ReportErrorToService`. It has no fields."""
 
 
 class GetTaskStateRequest(Message, proto_name="tensorflow.GetTaskStateRequest"):
-    """`message tensorflow.GetTaskStateRequest`"""
+    """Asks the coordination service how some tasks stand.
+
+    Attributes:
+        source_task: The tasks that are asked about. Despite the name, not the one that
+            asks.
+    """
 
     source_task: list[CoordinatedTask] = field(
         1,
         "tensorflow.CoordinatedTask",
-        "`repeated tensorflow.CoordinatedTask source_task = 1`",
+        "The tasks that are asked about. Despite the name, not the one that asks.",
         json_name="sourceTask",
         repeated=True,
     )
 
 
 class GetTaskStateResponse(Message, proto_name="tensorflow.GetTaskStateResponse"):
-    """`message tensorflow.GetTaskStateResponse`"""
+    """The coordination service's answer to `GetTaskState`.
+
+    Attributes:
+        task_state: One entry for each task of the request.
+    """
 
     task_state: list[CoordinatedTaskStateInfo] = field(
         1,
         "tensorflow.CoordinatedTaskStateInfo",
-        "`repeated tensorflow.CoordinatedTaskStateInfo task_state = 1`",
+        "One entry for each task of the request.",
         json_name="taskState",
         repeated=True,
     )
 
 
 class WatchJobStateRequest(Message, proto_name="tensorflow.WatchJobStateRequest"):
-    """`message tensorflow.WatchJobStateRequest`"""
+    """Asks how all the tasks of a job stand, once that has changed.
 
-    job_name: str = field(1, "string", "`string job_name = 1`", json_name="jobName")
-    version_number: int = field(2, "int64", "`int64 version_number = 2`", json_name="versionNumber")
+    Attributes:
+        job_name: The job to watch, such as `worker`.
+        version_number: The version that the caller has already seen. The answer waits for
+            a later one.
+    """
+
+    job_name: str = field(1, "string", "The job to watch, such as `worker`.", json_name="jobName")
+    version_number: int = field(
+        2,
+        "int64",
+        "The version that the caller has already seen. The answer waits for a later one.",
+        json_name="versionNumber",
+    )
 
 
 class WatchJobStateResponse(Message, proto_name="tensorflow.WatchJobStateResponse"):
-    """`message tensorflow.WatchJobStateResponse`"""
+    """The coordination service's answer to `WatchJobState`.
+
+    Attributes:
+        task_state: One entry for each task of the job.
+        version_number: The version of this state, to give in the next request.
+    """
 
     task_state: list[CoordinatedTaskStateInfo] = field(
         1,
         "tensorflow.CoordinatedTaskStateInfo",
-        "`repeated tensorflow.CoordinatedTaskStateInfo task_state = 1`",
+        "One entry for each task of the job.",
         json_name="taskState",
         repeated=True,
     )
-    version_number: int = field(2, "int64", "`int64 version_number = 2`", json_name="versionNumber")
+    version_number: int = field(
+        2,
+        "int64",
+        "The version of this state, to give in the next request.",
+        json_name="versionNumber",
+    )
 
 
 class KeyValueEntry(Message, proto_name="tensorflow.KeyValueEntry"):
-    """`message tensorflow.KeyValueEntry`"""
+    """One entry of the store through which a cluster's tasks share settings.
 
-    key: str = field(1, "string", "`string key = 1`")
-    value: bytes = field(2, "bytes", "`bytes value = 2`")
+    Attributes:
+        key: Its name. Slashes divide it into directories, as in a path.
+        value: Any bytes; their meaning is up to the tasks.
+    """
+
+    key: str = field(1, "string", "Its name. Slashes divide it into directories, as in a path.")
+    value: bytes = field(2, "bytes", "Any bytes; their meaning is up to the tasks.")
 
 
 class InsertKeyValueRequest(Message, proto_name="tensorflow.InsertKeyValueRequest"):
-    """`message tensorflow.InsertKeyValueRequest`"""
+    """Puts an entry in the coordination service's store, and wakes the tasks that wait for it.
 
-    kv: KeyValueEntry | None = field(
-        1, "tensorflow.KeyValueEntry", "`tensorflow.KeyValueEntry kv = 1`"
-    )
+    Attributes:
+        kv: The key and its value.
+        allow_overwrite: Replaces the value of a key that exists. Otherwise that is an
+            error.
+    """
+
+    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The key and its value.")
     allow_overwrite: bool = field(
-        2, "bool", "`bool allow_overwrite = 2`", json_name="allowOverwrite"
+        2,
+        "bool",
+        "Replaces the value of a key that exists. Otherwise that is an error.",
+        json_name="allowOverwrite",
     )
 
 
 class InsertKeyValueResponse(Message, proto_name="tensorflow.InsertKeyValueResponse"):
-    """`message tensorflow.InsertKeyValueResponse`"""
+    """Confirms `InsertKeyValue`. It has no fields."""
 
 
 class GetKeyValueRequest(Message, proto_name="tensorflow.GetKeyValueRequest"):
-    """`message tensorflow.GetKeyValueRequest`"""
+    """Reads from the coordination service's store, and waits if the key is not there yet.
 
-    key: str = field(1, "string", "`string key = 1`")
+    Attributes:
+        key: The entry's whole name.
+    """
+
+    key: str = field(1, "string", "The entry's whole name.")
 
 
 class GetKeyValueResponse(Message, proto_name="tensorflow.GetKeyValueResponse"):
-    """`message tensorflow.GetKeyValueResponse`"""
+    """The coordination service's answer to `GetKeyValue`.
 
-    kv: KeyValueEntry | None = field(
-        1, "tensorflow.KeyValueEntry", "`tensorflow.KeyValueEntry kv = 1`"
-    )
+    Attributes:
+        kv: The key with its value.
+    """
+
+    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The key with its value.")
 
 
 class TryGetKeyValueRequest(Message, proto_name="tensorflow.TryGetKeyValueRequest"):
-    """`message tensorflow.TryGetKeyValueRequest`"""
+    """Reads from the coordination service's store, and fails with `NOT_FOUND` if the key is not
+    there.
 
-    key: str = field(1, "string", "`string key = 1`")
+    Attributes:
+        key: The entry's whole name.
+    """
+
+    key: str = field(1, "string", "The entry's whole name.")
 
 
 class TryGetKeyValueResponse(Message, proto_name="tensorflow.TryGetKeyValueResponse"):
-    """`message tensorflow.TryGetKeyValueResponse`"""
+    """The coordination service's answer to `TryGetKeyValue`.
 
-    kv: KeyValueEntry | None = field(
-        1, "tensorflow.KeyValueEntry", "`tensorflow.KeyValueEntry kv = 1`"
-    )
+    Attributes:
+        kv: The key with its value.
+    """
+
+    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The key with its value.")
 
 
 class IncrementKeyValueRequest(Message, proto_name="tensorflow.IncrementKeyValueRequest"):
-    """`message tensorflow.IncrementKeyValueRequest`"""
+    """Adds to a counter in the coordination service's store, in one atomic step.
 
-    key: str = field(1, "string", "`string key = 1`")
-    increment: int = field(2, "int64", "`int64 increment = 2`")
+    Attributes:
+        key: The counter's name. One that does not exist starts at 0.
+        increment: The amount to add.
+    """
+
+    key: str = field(1, "string", "The counter's name. One that does not exist starts at 0.")
+    increment: int = field(2, "int64", "The amount to add.")
 
 
 class IncrementKeyValueResponse(Message, proto_name="tensorflow.IncrementKeyValueResponse"):
-    """`message tensorflow.IncrementKeyValueResponse`"""
+    """The coordination service's answer to `IncrementKeyValue`.
+
+    Attributes:
+        kv: The key with its value after the addition.
+    """
 
     kv: KeyValueEntry | None = field(
-        1, "tensorflow.KeyValueEntry", "`tensorflow.KeyValueEntry kv = 1`"
+        1, "tensorflow.KeyValueEntry", "The key with its value after the addition."
     )
 
 
 class GetKeyValueDirRequest(Message, proto_name="tensorflow.GetKeyValueDirRequest"):
-    """`message tensorflow.GetKeyValueDirRequest`"""
+    """Reads all the entries below one directory of the coordination service's store, without
+    waiting for any.
 
-    directory_key: str = field(1, "string", "`string directory_key = 1`", json_name="directoryKey")
+    Attributes:
+        directory_key: The directory: the part of the keys before a slash.
+    """
+
+    directory_key: str = field(
+        1, "string", "The directory: the part of the keys before a slash.", json_name="directoryKey"
+    )
 
 
 class GetKeyValueDirResponse(Message, proto_name="tensorflow.GetKeyValueDirResponse"):
-    """`message tensorflow.GetKeyValueDirResponse`"""
+    """The coordination service's answer to `GetKeyValueDir`.
 
-    directory_key: str = field(1, "string", "`string directory_key = 1`", json_name="directoryKey")
+    Attributes:
+        directory_key: The directory that was asked for.
+        kv: The entries below it at any depth, with their whole keys.
+    """
+
+    directory_key: str = field(
+        1, "string", "The directory that was asked for.", json_name="directoryKey"
+    )
     kv: list[KeyValueEntry] = field(
-        2, "tensorflow.KeyValueEntry", "`repeated tensorflow.KeyValueEntry kv = 2`", repeated=True
+        2,
+        "tensorflow.KeyValueEntry",
+        "The entries below it at any depth, with their whole keys.",
+        repeated=True,
     )
 
 
 class DeleteKeyValueRequest(Message, proto_name="tensorflow.DeleteKeyValueRequest"):
-    """`message tensorflow.DeleteKeyValueRequest`"""
+    """Removes an entry from the coordination service's store, with all the entries below it.
 
-    key: str = field(1, "string", "`string key = 1`")
-    is_directory: bool = field(2, "bool", "`bool is_directory = 2`", json_name="isDirectory")
+    Attributes:
+        key: The entry or directory to remove.
+        is_directory: Marks `key` as a directory. The service removes what lies below it
+            either way.
+    """
+
+    key: str = field(1, "string", "The entry or directory to remove.")
+    is_directory: bool = field(
+        2,
+        "bool",
+        "Marks `key` as a directory. The service removes what lies below it either way.",
+        json_name="isDirectory",
+    )
 
 
 class DeleteKeyValueResponse(Message, proto_name="tensorflow.DeleteKeyValueResponse"):
-    """`message tensorflow.DeleteKeyValueResponse`"""
+    """Confirms `DeleteKeyValue`. It has no fields."""
 
 
 class BarrierRequest(Message, proto_name="tensorflow.BarrierRequest"):
-    """`message tensorflow.BarrierRequest`"""
+    """Waits until a set of tasks have all made the same call.
 
-    barrier_id: str = field(1, "string", "`string barrier_id = 1`", json_name="barrierId")
+    Attributes:
+        barrier_id: The name on which the tasks meet.
+        barrier_timeout_in_ms: After how many milliseconds from the first arrival the
+            barrier fails for all.
+        tasks: The tasks that must arrive, the same in each call. With none, that is the
+            whole cluster.
+        source_task: The task that arrives, which must be one of them.
+        counter: Which use of the name this is, counted from 0.
+    """
+
+    barrier_id: str = field(1, "string", "The name on which the tasks meet.", json_name="barrierId")
     barrier_timeout_in_ms: int = field(
-        2, "int64", "`int64 barrier_timeout_in_ms = 2`", json_name="barrierTimeoutInMs"
+        2,
+        "int64",
+        "After how many milliseconds from the first arrival the barrier fails for all.",
+        json_name="barrierTimeoutInMs",
     )
     tasks: list[CoordinatedTask] = field(
         3,
         "tensorflow.CoordinatedTask",
-        "`repeated tensorflow.CoordinatedTask tasks = 3`",
+        "The tasks that must arrive, the same in each call. With none, that is the whole cluster.",
         repeated=True,
     )
     source_task: CoordinatedTask | None = field(
         4,
         "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 4`",
+        "The task that arrives, which must be one of them.",
         json_name="sourceTask",
     )
-    counter: int = field(5, "int64", "`int64 counter = 5`")
+    counter: int = field(5, "int64", "Which use of the name this is, counted from 0.")
 
 
 class BarrierResponse(Message, proto_name="tensorflow.BarrierResponse"):
-    """`message tensorflow.BarrierResponse`"""
+    """The coordination service's answer once a barrier is passed.
 
-    counter: int = field(1, "int64", "`int64 counter = 1`")
+    Attributes:
+        counter: Which use of the barrier's name was passed.
+    """
+
+    counter: int = field(1, "int64", "Which use of the barrier's name was passed.")
 
 
 class GetAliveTasksRequest(Message, proto_name="tensorflow.GetAliveTasksRequest"):
-    """`message tensorflow.GetAliveTasksRequest`"""
+    """Asks which of some tasks are alive. It waits until all that are have asked too, so that
+    they get the same answer.
+
+    Attributes:
+        requesting_task: The task that asks, which must be among `tasks`.
+        tasks: The tasks in question.
+    """
 
     requesting_task: CoordinatedTask | None = field(
         1,
         "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask requesting_task = 1`",
+        "The task that asks, which must be among `tasks`.",
         json_name="requestingTask",
     )
     tasks: list[CoordinatedTask] = field(
-        2,
-        "tensorflow.CoordinatedTask",
-        "`repeated tensorflow.CoordinatedTask tasks = 2`",
-        repeated=True,
+        2, "tensorflow.CoordinatedTask", "The tasks in question.", repeated=True
     )
 
 
 class GetAliveTasksResponse(Message, proto_name="tensorflow.GetAliveTasksResponse"):
-    """`message tensorflow.GetAliveTasksResponse`"""
+    """The coordination service's answer to `GetAliveTasks`.
+
+    Attributes:
+        alive_tasks: Those of the request's tasks that are alive.
+        incarnations: The number with which each of them registered, in the same order.
+    """
 
     alive_tasks: list[CoordinatedTask] = field(
         1,
         "tensorflow.CoordinatedTask",
-        "`repeated tensorflow.CoordinatedTask alive_tasks = 1`",
+        "Those of the request's tasks that are alive.",
         json_name="aliveTasks",
         repeated=True,
     )
     incarnations: list[int] = field(
-        2, "fixed64", "`repeated fixed64 incarnations = 2`", repeated=True
+        2,
+        "fixed64",
+        "The number with which each of them registered, in the same order.",
+        repeated=True,
     )
 
 
 class CancelBarrierRequest(Message, proto_name="tensorflow.CancelBarrierRequest"):
-    """`message tensorflow.CancelBarrierRequest`"""
+    """Makes a barrier fail with `CANCELLED`, for the tasks that wait at it and for those that
+    come later.
 
-    barrier_id: str = field(1, "string", "`string barrier_id = 1`", json_name="barrierId")
+    Attributes:
+        barrier_id: The barrier's name.
+        source_task: The task that calls it off.
+        counter: Which use of the name is meant.
+    """
+
+    barrier_id: str = field(1, "string", "The barrier's name.", json_name="barrierId")
     source_task: CoordinatedTask | None = field(
-        2,
-        "tensorflow.CoordinatedTask",
-        "`tensorflow.CoordinatedTask source_task = 2`",
-        json_name="sourceTask",
+        2, "tensorflow.CoordinatedTask", "The task that calls it off.", json_name="sourceTask"
     )
-    counter: int = field(3, "int64", "`int64 counter = 3`")
+    counter: int = field(3, "int64", "Which use of the name is meant.")
 
 
 class CancelBarrierResponse(Message, proto_name="tensorflow.CancelBarrierResponse"):
-    """`message tensorflow.CancelBarrierResponse`"""
+    """Confirms `CancelBarrier`. It has no fields."""

@@ -8,101 +8,183 @@ from tfmodels.proto.tensorflow._types import DataType
 
 
 class CostGraphDefNodeInputInfo(Message, proto_name="tensorflow.CostGraphDef.Node.InputInfo"):
-    """`message tensorflow.CostGraphDef.Node.InputInfo`"""
+    """The source of one input of a node.
 
-    preceding_node: int = field(1, "int32", "`int32 preceding_node = 1`", json_name="precedingNode")
-    preceding_port: int = field(2, "int32", "`int32 preceding_port = 2`", json_name="precedingPort")
+    Attributes:
+        preceding_node: The `id` of the node that produces it.
+        preceding_port: Which of that node's outputs it is, counted from 0.
+    """
+
+    preceding_node: int = field(
+        1, "int32", "The `id` of the node that produces it.", json_name="precedingNode"
+    )
+    preceding_port: int = field(
+        2, "int32", "Which of that node's outputs it is, counted from 0.", json_name="precedingPort"
+    )
 
 
 class CostGraphDefNodeOutputInfo(Message, proto_name="tensorflow.CostGraphDef.Node.OutputInfo"):
-    """`message tensorflow.CostGraphDef.Node.OutputInfo`"""
+    """One output of a node.
 
-    size: int = field(1, "int64", "`int64 size = 1`")
+    Attributes:
+        size: The most bytes that it was seen or estimated to take up.
+        alias_input_port: The input whose buffer it shares, counted from 0, or -1 if it
+            has its own. Left out, it reads as input 0.
+        shape: Its size along each axis.
+        dtype: The type of its elements.
+    """
+
+    size: int = field(1, "int64", "The most bytes that it was seen or estimated to take up.")
     alias_input_port: int = field(
-        2, "int64", "`int64 alias_input_port = 2`", json_name="aliasInputPort"
+        2,
+        "int64",
+        "The input whose buffer it shares, counted from 0, or -1 if it has its own. Left out, it reads as input 0.",
+        json_name="aliasInputPort",
     )
     shape: TensorShapeProto | None = field(
-        3, "tensorflow.TensorShapeProto", "`tensorflow.TensorShapeProto shape = 3`"
+        3, "tensorflow.TensorShapeProto", "Its size along each axis."
     )
-    dtype: DataType = field(4, "tensorflow.DataType", "`tensorflow.DataType dtype = 4`", enum=True)
+    dtype: DataType = field(4, "tensorflow.DataType", "The type of its elements.", enum=True)
 
 
 class CostGraphDefNode(Message, proto_name="tensorflow.CostGraphDef.Node"):
-    """`message tensorflow.CostGraphDef.Node`"""
+    """The costs of one node.
 
-    name: str = field(1, "string", "`string name = 1`")
-    device: str = field(2, "string", "`string device = 2`")
-    id: int = field(3, "int32", "`int32 id = 3`")
+    Attributes:
+        name: The node's name in the graph that ran.
+        device: The full name of the device that it was placed on.
+        id: The number by which other nodes' inputs refer to it.
+        input_info: Where each data input comes from, in order.
+        output_info: The size and type of each output, in order.
+        temporary_memory_size: Bytes of scratch space that it needs while it runs.
+        is_final: True for a node whose output leaves this part of the graph, such as a
+            `Send`, and so cannot be discarded.
+        control_input: The `id` of each node that must finish first without passing data.
+        compute_cost: How long it runs in all, in microseconds.
+        host_temp_memory_size: Deprecated. Scratch bytes on the host, now counted in
+            `temporary_memory_size`.
+        device_temp_memory_size: Deprecated. Scratch bytes on the device, now counted in
+            `temporary_memory_size`.
+        persistent_memory_size: Bytes that it keeps from one run to the next, as a
+            constant does.
+        compute_time: The microseconds that a cost model puts down to arithmetic; 0 in
+            measured graphs.
+        memory_time: The microseconds that a cost model puts down to moving data; 0 in
+            measured graphs.
+        device_persistent_memory_size: Deprecated. Kept bytes on the device, now counted
+            in `persistent_memory_size`.
+        inaccurate: True when the cost model had to guess, as for an unknown shape or op.
+    """
+
+    name: str = field(1, "string", "The node's name in the graph that ran.")
+    device: str = field(2, "string", "The full name of the device that it was placed on.")
+    id: int = field(3, "int32", "The number by which other nodes' inputs refer to it.")
     input_info: list[CostGraphDefNodeInputInfo] = field(
         4,
         "tensorflow.CostGraphDef.Node.InputInfo",
-        "`repeated tensorflow.CostGraphDef.Node.InputInfo input_info = 4`",
+        "Where each data input comes from, in order.",
         json_name="inputInfo",
         repeated=True,
     )
     output_info: list[CostGraphDefNodeOutputInfo] = field(
         5,
         "tensorflow.CostGraphDef.Node.OutputInfo",
-        "`repeated tensorflow.CostGraphDef.Node.OutputInfo output_info = 5`",
+        "The size and type of each output, in order.",
         json_name="outputInfo",
         repeated=True,
     )
     temporary_memory_size: int = field(
-        6, "int64", "`int64 temporary_memory_size = 6`", json_name="temporaryMemorySize"
+        6,
+        "int64",
+        "Bytes of scratch space that it needs while it runs.",
+        json_name="temporaryMemorySize",
     )
-    is_final: bool = field(7, "bool", "`bool is_final = 7`", json_name="isFinal")
+    is_final: bool = field(
+        7,
+        "bool",
+        "True for a node whose output leaves this part of the graph, such as a `Send`, and so cannot be discarded.",
+        json_name="isFinal",
+    )
     control_input: list[int] = field(
-        8, "int32", "`repeated int32 control_input = 8`", json_name="controlInput", repeated=True
+        8,
+        "int32",
+        "The `id` of each node that must finish first without passing data.",
+        json_name="controlInput",
+        repeated=True,
     )
-    compute_cost: int = field(9, "int64", "`int64 compute_cost = 9`", json_name="computeCost")
+    compute_cost: int = field(
+        9, "int64", "How long it runs in all, in microseconds.", json_name="computeCost"
+    )
     host_temp_memory_size: int = field(
         10,
         "int64",
-        "`int64 host_temp_memory_size = 10`",
+        "Deprecated. Scratch bytes on the host, now counted in `temporary_memory_size`.",
         json_name="hostTempMemorySize",
         deprecated=True,
     )
     device_temp_memory_size: int = field(
         11,
         "int64",
-        "`int64 device_temp_memory_size = 11`",
+        "Deprecated. Scratch bytes on the device, now counted in `temporary_memory_size`.",
         json_name="deviceTempMemorySize",
         deprecated=True,
     )
     persistent_memory_size: int = field(
-        12, "int64", "`int64 persistent_memory_size = 12`", json_name="persistentMemorySize"
+        12,
+        "int64",
+        "Bytes that it keeps from one run to the next, as a constant does.",
+        json_name="persistentMemorySize",
     )
-    compute_time: int = field(14, "int64", "`int64 compute_time = 14`", json_name="computeTime")
-    memory_time: int = field(15, "int64", "`int64 memory_time = 15`", json_name="memoryTime")
+    compute_time: int = field(
+        14,
+        "int64",
+        "The microseconds that a cost model puts down to arithmetic; 0 in measured graphs.",
+        json_name="computeTime",
+    )
+    memory_time: int = field(
+        15,
+        "int64",
+        "The microseconds that a cost model puts down to moving data; 0 in measured graphs.",
+        json_name="memoryTime",
+    )
     device_persistent_memory_size: int = field(
         16,
         "int64",
-        "`int64 device_persistent_memory_size = 16`",
+        "Deprecated. Kept bytes on the device, now counted in `persistent_memory_size`.",
         json_name="devicePersistentMemorySize",
         deprecated=True,
     )
-    inaccurate: bool = field(17, "bool", "`bool inaccurate = 17`")
+    inaccurate: bool = field(
+        17, "bool", "True when the cost model had to guess, as for an unknown shape or op."
+    )
 
 
 class CostGraphDefAggregatedCost(Message, proto_name="tensorflow.CostGraphDef.AggregatedCost"):
-    """`message tensorflow.CostGraphDef.AggregatedCost`"""
+    """One total over a whole graph.
 
-    cost: float = field(1, "float", "`float cost = 1`")
-    dimension: str = field(2, "string", "`string dimension = 2`")
+    Attributes:
+        cost: The amount, in a unit that depends on `dimension`.
+        dimension: What was added up, in the writer's own word for it.
+    """
+
+    cost: float = field(1, "float", "The amount, in a unit that depends on `dimension`.")
+    dimension: str = field(2, "string", "What was added up, in the writer's own word for it.")
 
 
 class CostGraphDef(Message, proto_name="tensorflow.CostGraphDef"):
-    """`message tensorflow.CostGraphDef`"""
+    """A graph's nodes with the time and memory that each needs, measured or estimated.
+
+    Attributes:
+        node: The nodes, which refer to each other by `id`.
+        cost: Totals for the whole graph.
+    """
 
     node: list[CostGraphDefNode] = field(
         1,
         "tensorflow.CostGraphDef.Node",
-        "`repeated tensorflow.CostGraphDef.Node node = 1`",
+        "The nodes, which refer to each other by `id`.",
         repeated=True,
     )
     cost: list[CostGraphDefAggregatedCost] = field(
-        2,
-        "tensorflow.CostGraphDef.AggregatedCost",
-        "`repeated tensorflow.CostGraphDef.AggregatedCost cost = 2`",
-        repeated=True,
+        2, "tensorflow.CostGraphDef.AggregatedCost", "Totals for the whole graph.", repeated=True
     )

@@ -82,22 +82,37 @@ class DebugOptions(Message, proto_name="tensorflow.DebugOptions"):
 
 
 class DebuggedSourceFile(Message, proto_name="tensorflow.DebuggedSourceFile"):
-    """`message tensorflow.DebuggedSourceFile`"""
+    """A copy of a Python file, for a debug server to show.
 
-    host: str = field(1, "string", "`string host = 1`")
-    file_path: str = field(2, "string", "`string file_path = 2`", json_name="filePath")
-    last_modified: int = field(3, "int64", "`int64 last_modified = 3`", json_name="lastModified")
-    bytes: int = field(4, "int64", "`int64 bytes = 4`")
-    lines: list[str] = field(5, "string", "`repeated string lines = 5`", repeated=True)
+    Attributes:
+        host: The machine that it was read on.
+        file_path: Where it lay on that machine.
+        last_modified: When it was last changed, in nanoseconds since 1970.
+        bytes: The length of the file.
+        lines: Its text, line by line.
+    """
+
+    host: str = field(1, "string", "The machine that it was read on.")
+    file_path: str = field(2, "string", "Where it lay on that machine.", json_name="filePath")
+    last_modified: int = field(
+        3, "int64", "When it was last changed, in nanoseconds since 1970.", json_name="lastModified"
+    )
+    bytes: int = field(4, "int64", "The length of the file.")
+    lines: list[str] = field(5, "string", "Its text, line by line.", repeated=True)
 
 
 class DebuggedSourceFiles(Message, proto_name="tensorflow.DebuggedSourceFiles"):
-    """`message tensorflow.DebuggedSourceFiles`"""
+    """The Python files that built a graph, as TensorFlow 1's debugger sends them to a debug
+    server.
+
+    Attributes:
+        source_files: One entry for each file.
+    """
 
     source_files: list[DebuggedSourceFile] = field(
         1,
         "tensorflow.DebuggedSourceFile",
-        "`repeated tensorflow.DebuggedSourceFile source_files = 1`",
+        "One entry for each file.",
         json_name="sourceFiles",
         repeated=True,
     )

@@ -8,251 +8,421 @@ from tfmodels.proto.tensorflow._tensor import TensorProto
 
 
 class TensorDebugMode(Enum):
-    """`enum tensorflow.TensorDebugMode`"""
+    """How much the debugger keeps of each tensor. Most modes reduce it to a short vector."""
 
     __proto_name__ = "tensorflow.TensorDebugMode"
+    __proto_descriptions__ = {
+        "UNSPECIFIED": "Not stated.",
+        "NO_TENSOR": "Only the fact that it was computed.",
+        "CURT_HEALTH": "2 numbers: its id, and 1 if any element is infinite or NaN, else 0.",
+        "CONCISE_HEALTH": "5 numbers: its id, its size, and how many elements are -inf, +inf and NaN.",
+        "FULL_HEALTH": "11 numbers: its id, device, dtype, rank and size, and how many elements are -inf, +inf, NaN, negative, zero and positive.",
+        "SHAPE": "10 numbers: its id, dtype, rank and size, and the last six sizes of its shape, filled up with zeros.",
+        "FULL_NUMERICS": "Meant to add statistics such as the mean. TensorFlow refuses it as unimplemented.",
+        "FULL_TENSOR": "All of its values.",
+        "REDUCE_INF_NAN_THREE_SLOTS": "3 numbers: -inf, +inf and NaN, each replaced by 0 if the tensor has none.",
+    }
 
     UNSPECIFIED = 0
+    """Not stated."""
     NO_TENSOR = 1
+    """Only the fact that it was computed."""
     CURT_HEALTH = 2
+    """2 numbers: its id, and 1 if any element is infinite or NaN, else 0."""
     CONCISE_HEALTH = 3
+    """5 numbers: its id, its size, and how many elements are -inf, +inf and NaN."""
     FULL_HEALTH = 4
+    """11 numbers: its id, device, dtype, rank and size, and how many elements are -inf, +inf,
+    NaN, negative, zero and positive."""
     SHAPE = 5
+    """10 numbers: its id, dtype, rank and size, and the last six sizes of its shape, filled up
+    with zeros."""
     FULL_NUMERICS = 6
+    """Meant to add statistics such as the mean. TensorFlow refuses it as unimplemented."""
     FULL_TENSOR = 7
+    """All of its values."""
     REDUCE_INF_NAN_THREE_SLOTS = 8
+    """3 numbers: -inf, +inf and NaN, each replaced by 0 if the tensor has none."""
 
 
 class DebugMetadata(Message, proto_name="tensorflow.DebugMetadata"):
-    """`message tensorflow.DebugMetadata`"""
+    """The opening record of a debugger's dump.
+
+    Attributes:
+        tensorflow_version: The release that wrote it, such as `2.15.0`.
+        file_version: The version of the format, such as `debug.Event:1`.
+        tfdbg_run_id: Shared by all the files of one debugged run, also across machines.
+    """
 
     tensorflow_version: str = field(
-        1, "string", "`string tensorflow_version = 1`", json_name="tensorflowVersion"
+        1, "string", "The release that wrote it, such as `2.15.0`.", json_name="tensorflowVersion"
     )
-    file_version: str = field(2, "string", "`string file_version = 2`", json_name="fileVersion")
-    tfdbg_run_id: str = field(3, "string", "`string tfdbg_run_id = 3`", json_name="tfdbgRunId")
+    file_version: str = field(
+        2, "string", "The version of the format, such as `debug.Event:1`.", json_name="fileVersion"
+    )
+    tfdbg_run_id: str = field(
+        3,
+        "string",
+        "Shared by all the files of one debugged run, also across machines.",
+        json_name="tfdbgRunId",
+    )
 
 
 class SourceFile(Message, proto_name="tensorflow.SourceFile"):
-    """`message tensorflow.SourceFile`"""
+    """A copy of a Python file, so that the debugger can show it anywhere.
 
-    file_path: str = field(1, "string", "`string file_path = 1`", json_name="filePath")
-    host_name: str = field(2, "string", "`string host_name = 2`", json_name="hostName")
-    lines: list[str] = field(3, "string", "`repeated string lines = 3`", repeated=True)
+    Attributes:
+        file_path: Where it lay on its machine.
+        host_name: The machine that it was read on.
+        lines: Its text, line by line.
+    """
+
+    file_path: str = field(1, "string", "Where it lay on its machine.", json_name="filePath")
+    host_name: str = field(2, "string", "The machine that it was read on.", json_name="hostName")
+    lines: list[str] = field(3, "string", "Its text, line by line.", repeated=True)
 
 
 class StackFrameWithId(Message, proto_name="tensorflow.StackFrameWithId"):
-    """`message tensorflow.StackFrameWithId`"""
+    """One frame of a Python stack, with an id for stack traces to use.
 
-    id: str = field(1, "string", "`string id = 1`")
+    Attributes:
+        id: What a `CodeLocation` calls the frame.
+        file_line_col: The file, line and function. The file is given by its position
+            among the dump's source files.
+    """
+
+    id: str = field(1, "string", "What a `CodeLocation` calls the frame.")
     file_line_col: GraphDebugInfoFileLineCol | None = field(
         2,
         "tensorflow.GraphDebugInfo.FileLineCol",
-        "`tensorflow.GraphDebugInfo.FileLineCol file_line_col = 2`",
+        "The file, line and function. The file is given by its position among the dump's source files.",
         json_name="fileLineCol",
     )
 
 
 class CodeLocation(Message, proto_name="tensorflow.CodeLocation"):
-    """`message tensorflow.CodeLocation`"""
+    """A Python stack trace in a debugger's dump.
 
-    host_name: str = field(1, "string", "`string host_name = 1`", json_name="hostName")
+    Attributes:
+        host_name: The machine that the code ran on.
+        stack_frame_ids: The `id` of each frame, outermost call first.
+    """
+
+    host_name: str = field(1, "string", "The machine that the code ran on.", json_name="hostName")
     stack_frame_ids: list[str] = field(
         2,
         "string",
-        "`repeated string stack_frame_ids = 2`",
+        "The `id` of each frame, outermost call first.",
         json_name="stackFrameIds",
         repeated=True,
     )
 
 
 class GraphOpCreation(Message, proto_name="tensorflow.GraphOpCreation"):
-    """`message tensorflow.GraphOpCreation`"""
+    """Records that an op was added to a graph, which is not yet to run it.
 
-    op_type: str = field(1, "string", "`string op_type = 1`", json_name="opType")
-    op_name: str = field(2, "string", "`string op_name = 2`", json_name="opName")
-    graph_name: str = field(3, "string", "`string graph_name = 3`", json_name="graphName")
-    graph_id: str = field(4, "string", "`string graph_id = 4`", json_name="graphId")
-    device_name: str = field(5, "string", "`string device_name = 5`", json_name="deviceName")
-    input_names: list[str] = field(
-        6, "string", "`repeated string input_names = 6`", json_name="inputNames", repeated=True
+    Attributes:
+        op_type: The op, such as `MatMul`.
+        op_name: The new node's name, such as `dense/MatMul`.
+        graph_name: The name of the graph, if it has one.
+        graph_id: The `graph_id` of the `DebuggedGraph` that it was added to.
+        device_name: The device that it was assigned to. Often empty.
+        input_names: The tensors that it takes, such as `x:0`.
+        num_outputs: How many tensors it produces.
+        code_location: The Python code that added it.
+        output_tensor_ids: The debugger's number for each output, which the summaries of
+            its values repeat.
+    """
+
+    op_type: str = field(1, "string", "The op, such as `MatMul`.", json_name="opType")
+    op_name: str = field(
+        2, "string", "The new node's name, such as `dense/MatMul`.", json_name="opName"
     )
-    num_outputs: int = field(7, "int32", "`int32 num_outputs = 7`", json_name="numOutputs")
+    graph_name: str = field(
+        3, "string", "The name of the graph, if it has one.", json_name="graphName"
+    )
+    graph_id: str = field(
+        4,
+        "string",
+        "The `graph_id` of the `DebuggedGraph` that it was added to.",
+        json_name="graphId",
+    )
+    device_name: str = field(
+        5, "string", "The device that it was assigned to. Often empty.", json_name="deviceName"
+    )
+    input_names: list[str] = field(
+        6,
+        "string",
+        "The tensors that it takes, such as `x:0`.",
+        json_name="inputNames",
+        repeated=True,
+    )
+    num_outputs: int = field(7, "int32", "How many tensors it produces.", json_name="numOutputs")
     code_location: CodeLocation | None = field(
-        8,
-        "tensorflow.CodeLocation",
-        "`tensorflow.CodeLocation code_location = 8`",
-        json_name="codeLocation",
+        8, "tensorflow.CodeLocation", "The Python code that added it.", json_name="codeLocation"
     )
     output_tensor_ids: list[int] = field(
         9,
         "int32",
-        "`repeated int32 output_tensor_ids = 9`",
+        "The debugger's number for each output, which the summaries of its values repeat.",
         json_name="outputTensorIds",
         repeated=True,
     )
 
 
 class DebuggedGraph(Message, proto_name="tensorflow.DebuggedGraph"):
-    """`message tensorflow.DebuggedGraph`"""
+    """A graph that the debugger watches, such as that of a `tf.function` or a loop's body.
 
-    graph_id: str = field(1, "string", "`string graph_id = 1`", json_name="graphId")
-    graph_name: str = field(2, "string", "`string graph_name = 2`", json_name="graphName")
+    Attributes:
+        graph_id: The debugger's id for it, which other records use.
+        graph_name: The name of its function. May be empty.
+        instrumented_ops: The nodes whose outputs are recorded.
+        original_graph_def: The graph without the debugger's nodes, as a `GraphDef` in
+            binary form. May be empty.
+        instrumented_graph_def: The graph with the debugger's nodes, as a `GraphDef` in
+            binary form. May be empty.
+        outer_context_id: The id of the graph that encloses it. Empty for an outermost
+            one.
+    """
+
+    graph_id: str = field(
+        1, "string", "The debugger's id for it, which other records use.", json_name="graphId"
+    )
+    graph_name: str = field(
+        2, "string", "The name of its function. May be empty.", json_name="graphName"
+    )
     instrumented_ops: list[str] = field(
         3,
         "string",
-        "`repeated string instrumented_ops = 3`",
+        "The nodes whose outputs are recorded.",
         json_name="instrumentedOps",
         repeated=True,
     )
     original_graph_def: bytes = field(
-        4, "bytes", "`bytes original_graph_def = 4`", json_name="originalGraphDef"
+        4,
+        "bytes",
+        "The graph without the debugger's nodes, as a `GraphDef` in binary form. May be empty.",
+        json_name="originalGraphDef",
     )
     instrumented_graph_def: bytes = field(
-        5, "bytes", "`bytes instrumented_graph_def = 5`", json_name="instrumentedGraphDef"
+        5,
+        "bytes",
+        "The graph with the debugger's nodes, as a `GraphDef` in binary form. May be empty.",
+        json_name="instrumentedGraphDef",
     )
     outer_context_id: str = field(
-        6, "string", "`string outer_context_id = 6`", json_name="outerContextId"
+        6,
+        "string",
+        "The id of the graph that encloses it. Empty for an outermost one.",
+        json_name="outerContextId",
     )
 
 
 class Execution(Message, proto_name="tensorflow.Execution"):
-    """`message tensorflow.Execution`"""
+    """Records one eager run of an op, or of a whole function.
 
-    op_type: str = field(1, "string", "`string op_type = 1`", json_name="opType")
-    num_outputs: int = field(2, "int32", "`int32 num_outputs = 2`", json_name="numOutputs")
-    graph_id: str = field(3, "string", "`string graph_id = 3`", json_name="graphId")
+    Attributes:
+        op_type: The op, such as `MatMul`, or the name of the function.
+        num_outputs: How many tensors it returned.
+        graph_id: For a function, the id of its `DebuggedGraph`. Otherwise empty.
+        input_tensor_ids: The ids of the eager tensors that it took, which link it to the
+            runs that made them.
+        output_tensor_ids: The ids of the eager tensors that it returned.
+        tensor_debug_mode: What `tensor_protos` holds of each output.
+        tensor_protos: The outputs, or their summaries. Empty with `NO_TENSOR`.
+        code_location: The Python code that ran it.
+        output_tensor_device_ids: For each output, the `device_id` of the device that
+            holds it.
+    """
+
+    op_type: str = field(
+        1, "string", "The op, such as `MatMul`, or the name of the function.", json_name="opType"
+    )
+    num_outputs: int = field(2, "int32", "How many tensors it returned.", json_name="numOutputs")
+    graph_id: str = field(
+        3,
+        "string",
+        "For a function, the id of its `DebuggedGraph`. Otherwise empty.",
+        json_name="graphId",
+    )
     input_tensor_ids: list[int] = field(
         4,
         "int64",
-        "`repeated int64 input_tensor_ids = 4`",
+        "The ids of the eager tensors that it took, which link it to the runs that made them.",
         json_name="inputTensorIds",
         repeated=True,
     )
     output_tensor_ids: list[int] = field(
         5,
         "int64",
-        "`repeated int64 output_tensor_ids = 5`",
+        "The ids of the eager tensors that it returned.",
         json_name="outputTensorIds",
         repeated=True,
     )
     tensor_debug_mode: TensorDebugMode = field(
         6,
         "tensorflow.TensorDebugMode",
-        "`tensorflow.TensorDebugMode tensor_debug_mode = 6`",
+        "What `tensor_protos` holds of each output.",
         json_name="tensorDebugMode",
         enum=True,
     )
     tensor_protos: list[TensorProto] = field(
         7,
         "tensorflow.TensorProto",
-        "`repeated tensorflow.TensorProto tensor_protos = 7`",
+        "The outputs, or their summaries. Empty with `NO_TENSOR`.",
         json_name="tensorProtos",
         repeated=True,
     )
     code_location: CodeLocation | None = field(
-        8,
-        "tensorflow.CodeLocation",
-        "`tensorflow.CodeLocation code_location = 8`",
-        json_name="codeLocation",
+        8, "tensorflow.CodeLocation", "The Python code that ran it.", json_name="codeLocation"
     )
     output_tensor_device_ids: list[int] = field(
         9,
         "int32",
-        "`repeated int32 output_tensor_device_ids = 9`",
+        "For each output, the `device_id` of the device that holds it.",
         json_name="outputTensorDeviceIds",
         repeated=True,
     )
 
 
 class GraphExecutionTrace(Message, proto_name="tensorflow.GraphExecutionTrace"):
-    """`message tensorflow.GraphExecutionTrace`"""
+    """Records one tensor that was computed while a graph ran.
+
+    Attributes:
+        tfdbg_context_id: The `graph_id` of the innermost graph that has the node.
+        op_name: The node that produced the tensor. A summary may leave it empty and give
+            the tensor's id instead.
+        output_slot: Which of the node's outputs it is, counted from 0.
+        tensor_debug_mode: What `tensor_proto` holds.
+        tensor_proto: The tensor, or its summary.
+        device_name: The device that the node ran on.
+    """
 
     tfdbg_context_id: str = field(
-        1, "string", "`string tfdbg_context_id = 1`", json_name="tfdbgContextId"
+        1,
+        "string",
+        "The `graph_id` of the innermost graph that has the node.",
+        json_name="tfdbgContextId",
     )
-    op_name: str = field(2, "string", "`string op_name = 2`", json_name="opName")
-    output_slot: int = field(3, "int32", "`int32 output_slot = 3`", json_name="outputSlot")
+    op_name: str = field(
+        2,
+        "string",
+        "The node that produced the tensor. A summary may leave it empty and give the tensor's id instead.",
+        json_name="opName",
+    )
+    output_slot: int = field(
+        3, "int32", "Which of the node's outputs it is, counted from 0.", json_name="outputSlot"
+    )
     tensor_debug_mode: TensorDebugMode = field(
         4,
         "tensorflow.TensorDebugMode",
-        "`tensorflow.TensorDebugMode tensor_debug_mode = 4`",
+        "What `tensor_proto` holds.",
         json_name="tensorDebugMode",
         enum=True,
     )
     tensor_proto: TensorProto | None = field(
-        5,
-        "tensorflow.TensorProto",
-        "`tensorflow.TensorProto tensor_proto = 5`",
-        json_name="tensorProto",
+        5, "tensorflow.TensorProto", "The tensor, or its summary.", json_name="tensorProto"
     )
-    device_name: str = field(6, "string", "`string device_name = 6`", json_name="deviceName")
+    device_name: str = field(
+        6, "string", "The device that the node ran on.", json_name="deviceName"
+    )
 
 
 class DebuggedDevice(Message, proto_name="tensorflow.DebuggedDevice"):
-    """`message tensorflow.DebuggedDevice`"""
+    """Gives a device a number, so that other records need not repeat its name.
 
-    device_name: str = field(1, "string", "`string device_name = 1`", json_name="deviceName")
-    device_id: int = field(2, "int32", "`int32 device_id = 2`", json_name="deviceId")
+    Attributes:
+        device_name: The device's full name.
+        device_id: The number that `output_tensor_device_ids` uses for it.
+    """
+
+    device_name: str = field(1, "string", "The device's full name.", json_name="deviceName")
+    device_id: int = field(
+        2, "int32", "The number that `output_tensor_device_ids` uses for it.", json_name="deviceId"
+    )
 
 
 class DebugEvent(Message, proto_name="tensorflow.DebugEvent"):
-    """`message tensorflow.DebugEvent`"""
+    """One record of the files that `tf.debugging.experimental.enable_dump_debug_info` writes. It
+    has one kind of content.
 
-    wall_time: float = field(1, "double", "`double wall_time = 1`", json_name="wallTime")
-    step: int = field(2, "int64", "`int64 step = 2`")
+    Attributes:
+        wall_time: When it was written, in seconds since 1970, with a fraction.
+        step: The training step; 0 if the writer gives none.
+        debug_metadata: The opening record of the dump.
+        source_file: The text of a Python file that occurs in a stack trace.
+        stack_frame_with_id: One frame, stored once for all the stack traces that have it.
+        graph_op_creation: An op was added to a graph.
+        debugged_graph: A graph was begun, such as that of a `tf.function`.
+        execution: An op or a whole function ran eagerly.
+        graph_execution_trace: A tensor was computed inside a graph.
+        graph_id: The id of a graph that the record concerns.
+        debugged_device: A device was seen for the first time.
+    """
+
+    wall_time: float = field(
+        1,
+        "double",
+        "When it was written, in seconds since 1970, with a fraction.",
+        json_name="wallTime",
+    )
+    step: int = field(2, "int64", "The training step; 0 if the writer gives none.")
     debug_metadata: DebugMetadata | None = field(
         3,
         "tensorflow.DebugMetadata",
-        "`tensorflow.DebugMetadata debug_metadata = 3`",
+        "The opening record of the dump.",
         json_name="debugMetadata",
         oneof="what",
     )
     source_file: SourceFile | None = field(
         4,
         "tensorflow.SourceFile",
-        "`tensorflow.SourceFile source_file = 4`",
+        "The text of a Python file that occurs in a stack trace.",
         json_name="sourceFile",
         oneof="what",
     )
     stack_frame_with_id: StackFrameWithId | None = field(
         6,
         "tensorflow.StackFrameWithId",
-        "`tensorflow.StackFrameWithId stack_frame_with_id = 6`",
+        "One frame, stored once for all the stack traces that have it.",
         json_name="stackFrameWithId",
         oneof="what",
     )
     graph_op_creation: GraphOpCreation | None = field(
         7,
         "tensorflow.GraphOpCreation",
-        "`tensorflow.GraphOpCreation graph_op_creation = 7`",
+        "An op was added to a graph.",
         json_name="graphOpCreation",
         oneof="what",
     )
     debugged_graph: DebuggedGraph | None = field(
         8,
         "tensorflow.DebuggedGraph",
-        "`tensorflow.DebuggedGraph debugged_graph = 8`",
+        "A graph was begun, such as that of a `tf.function`.",
         json_name="debuggedGraph",
         oneof="what",
     )
     execution: Execution | None = field(
-        9, "tensorflow.Execution", "`tensorflow.Execution execution = 9`", oneof="what"
+        9, "tensorflow.Execution", "An op or a whole function ran eagerly.", oneof="what"
     )
     graph_execution_trace: GraphExecutionTrace | None = field(
         10,
         "tensorflow.GraphExecutionTrace",
-        "`tensorflow.GraphExecutionTrace graph_execution_trace = 10`",
+        "A tensor was computed inside a graph.",
         json_name="graphExecutionTrace",
         oneof="what",
     )
     graph_id: str | None = field(
-        11, "string", "`string graph_id = 11`", json_name="graphId", oneof="what"
+        11,
+        "string",
+        "The id of a graph that the record concerns.",
+        json_name="graphId",
+        oneof="what",
     )
     debugged_device: DebuggedDevice | None = field(
         12,
         "tensorflow.DebuggedDevice",
-        "`tensorflow.DebuggedDevice debugged_device = 12`",
+        "A device was seen for the first time.",
         json_name="debuggedDevice",
         oneof="what",
     )

@@ -6,35 +6,50 @@ from tfmodels.model import Message, field
 
 
 class TaskDeviceFilters(Message, proto_name="tensorflow.TaskDeviceFilters"):
-    """`message tensorflow.TaskDeviceFilters`"""
+    """The remote devices that one task sees. It always sees its own.
+
+    Attributes:
+        device_filters: Partial device names, such as `/job:ps`. A device is seen if it
+            matches any of them.
+    """
 
     device_filters: list[str] = field(
         1,
         "string",
-        "`repeated string device_filters = 1`",
+        "Partial device names, such as `/job:ps`. A device is seen if it matches any of them.",
         json_name="deviceFilters",
         repeated=True,
     )
 
 
 class JobDeviceFilters(Message, proto_name="tensorflow.JobDeviceFilters"):
-    """`message tensorflow.JobDeviceFilters`"""
+    """The device filters of one job's tasks.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: The job, such as `worker`.
+        tasks: The filters by task index. A task that is not listed sees everything.
+    """
+
+    name: str = field(1, "string", "The job, such as `worker`.")
     tasks: dict[int, TaskDeviceFilters] = field(
         2,
         "tensorflow.TaskDeviceFilters",
-        "`map<int32, tensorflow.TaskDeviceFilters> tasks = 2`",
+        "The filters by task index. A task that is not listed sees everything.",
         key="int32",
     )
 
 
 class ClusterDeviceFilters(Message, proto_name="tensorflow.ClusterDeviceFilters"):
-    """`message tensorflow.ClusterDeviceFilters`"""
+    """Which remote devices each task of a cluster sees, so that tasks that never work together
+    need not connect.
+
+    Attributes:
+        jobs: The jobs that have filters. The tasks of other jobs see everything.
+    """
 
     jobs: list[JobDeviceFilters] = field(
         1,
         "tensorflow.JobDeviceFilters",
-        "`repeated tensorflow.JobDeviceFilters jobs = 1`",
+        "The jobs that have filters. The tasks of other jobs see everything.",
         repeated=True,
     )

@@ -6,34 +6,87 @@ from tfmodels.model import Message, field
 
 
 class DeviceProperties(Message, proto_name="tensorflow.DeviceProperties"):
-    """`message tensorflow.DeviceProperties`"""
+    """The hardware figures from which Grappler estimates how long ops take. A figure that is
+    unknown or does not apply is 0.
 
-    type: str = field(1, "string", "`string type = 1`")
-    vendor: str = field(2, "string", "`string vendor = 2`")
-    model: str = field(3, "string", "`string model = 3`")
-    frequency: int = field(4, "int64", "`int64 frequency = 4`")
-    num_cores: int = field(5, "int64", "`int64 num_cores = 5`", json_name="numCores")
-    environment: dict[str, str] = field(
-        6, "string", "`map<string, string> environment = 6`", key="string"
+    Attributes:
+        type: `CPU` or `GPU`, or `UNKNOWN` if the device could not be queried.
+        vendor: The maker, such as `NVIDIA` or `GenuineIntel`.
+        model: A GPU's product name, or a number made of a CPU's family and model.
+        frequency: The clock rate, in MHz.
+        num_cores: The cores that the process may use on a CPU, or the multiprocessors of
+            a GPU.
+        environment: Further facts as text, under keys such as `architecture`, `cuda`,
+            `cudnn` and `cpu_instruction_set`.
+        num_registers: The registers in each multiprocessor of a GPU.
+        l1_cache_size: The first-level cache, in bytes.
+        l2_cache_size: The second-level cache, in bytes.
+        l3_cache_size: The third-level cache, in bytes; 0 for a GPU.
+        shared_memory_size_per_multiprocessor: The on-chip memory that a GPU's thread
+            blocks share, in bytes.
+        memory_size: A GPU's whole memory, or the free memory of a CPU's machine, in
+            bytes.
+        bandwidth: How fast memory can be read, in kilobytes a second.
+    """
+
+    type: str = field(
+        1, "string", "`CPU` or `GPU`, or `UNKNOWN` if the device could not be queried."
     )
-    num_registers: int = field(7, "int64", "`int64 num_registers = 7`", json_name="numRegisters")
-    l1_cache_size: int = field(8, "int64", "`int64 l1_cache_size = 8`", json_name="l1CacheSize")
-    l2_cache_size: int = field(9, "int64", "`int64 l2_cache_size = 9`", json_name="l2CacheSize")
-    l3_cache_size: int = field(10, "int64", "`int64 l3_cache_size = 10`", json_name="l3CacheSize")
+    vendor: str = field(2, "string", "The maker, such as `NVIDIA` or `GenuineIntel`.")
+    model: str = field(
+        3, "string", "A GPU's product name, or a number made of a CPU's family and model."
+    )
+    frequency: int = field(4, "int64", "The clock rate, in MHz.")
+    num_cores: int = field(
+        5,
+        "int64",
+        "The cores that the process may use on a CPU, or the multiprocessors of a GPU.",
+        json_name="numCores",
+    )
+    environment: dict[str, str] = field(
+        6,
+        "string",
+        "Further facts as text, under keys such as `architecture`, `cuda`, `cudnn` and `cpu_instruction_set`.",
+        key="string",
+    )
+    num_registers: int = field(
+        7, "int64", "The registers in each multiprocessor of a GPU.", json_name="numRegisters"
+    )
+    l1_cache_size: int = field(
+        8, "int64", "The first-level cache, in bytes.", json_name="l1CacheSize"
+    )
+    l2_cache_size: int = field(
+        9, "int64", "The second-level cache, in bytes.", json_name="l2CacheSize"
+    )
+    l3_cache_size: int = field(
+        10, "int64", "The third-level cache, in bytes; 0 for a GPU.", json_name="l3CacheSize"
+    )
     shared_memory_size_per_multiprocessor: int = field(
         11,
         "int64",
-        "`int64 shared_memory_size_per_multiprocessor = 11`",
+        "The on-chip memory that a GPU's thread blocks share, in bytes.",
         json_name="sharedMemorySizePerMultiprocessor",
     )
-    memory_size: int = field(12, "int64", "`int64 memory_size = 12`", json_name="memorySize")
-    bandwidth: int = field(13, "int64", "`int64 bandwidth = 13`")
+    memory_size: int = field(
+        12,
+        "int64",
+        "A GPU's whole memory, or the free memory of a CPU's machine, in bytes.",
+        json_name="memorySize",
+    )
+    bandwidth: int = field(13, "int64", "How fast memory can be read, in kilobytes a second.")
 
 
 class NamedDevice(Message, proto_name="tensorflow.NamedDevice"):
-    """`message tensorflow.NamedDevice`"""
+    """One device of the cluster that Grappler optimizes for, which need not exist.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: The name by which nodes are placed on it, such as `/device:GPU:0`.
+        properties: Its hardware figures.
+    """
+
+    name: str = field(
+        1, "string", "The name by which nodes are placed on it, such as `/device:GPU:0`."
+    )
     properties: DeviceProperties | None = field(
-        2, "tensorflow.DeviceProperties", "`tensorflow.DeviceProperties properties = 2`"
+        2, "tensorflow.DeviceProperties", "Its hardware figures."
     )

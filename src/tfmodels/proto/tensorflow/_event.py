@@ -7,106 +7,215 @@ from tfmodels.proto.tensorflow._summary import Summary
 
 
 class WorkerHealth(Enum):
-    """`enum tensorflow.WorkerHealth`"""
+    """The condition that a worker reports when it is pinged."""
 
     __proto_name__ = "tensorflow.WorkerHealth"
+    __proto_descriptions__ = {
+        "OK": "It works normally.",
+        "RECEIVED_SHUTDOWN_SIGNAL": "It has been told to stop, as before a preemption, so it is time to save a checkpoint.",
+        "INTERNAL_ERROR": "It has met a fault of its own.",
+        "SHUTTING_DOWN": "It is on its way out.",
+    }
 
     OK = 0
+    """It works normally."""
     RECEIVED_SHUTDOWN_SIGNAL = 1
+    """It has been told to stop, as before a preemption, so it is time to save a checkpoint."""
     INTERNAL_ERROR = 2
+    """It has met a fault of its own."""
     SHUTTING_DOWN = 3
+    """It is on its way out."""
 
 
 class WorkerShutdownMode(Enum):
-    """`enum tensorflow.WorkerShutdownMode`"""
+    """Who decides when a worker exits."""
 
     __proto_name__ = "tensorflow.WorkerShutdownMode"
+    __proto_descriptions__ = {
+        "DEFAULT": "No mode is requested, as in a plain ping.",
+        "NOT_CONFIGURED": "Gives up the coordinator's control, as when the watchdog is stopped.",
+        "WAIT_FOR_COORDINATOR": "After a signal to stop, the worker stays up so that the coordinator can save a checkpoint first.",
+        "SHUTDOWN_AFTER_TIMEOUT": "The worker exits once the watchdog's `timeout_ms` has passed.",
+    }
 
     DEFAULT = 0
+    """No mode is requested, as in a plain ping."""
     NOT_CONFIGURED = 1
+    """Gives up the coordinator's control, as when the watchdog is stopped."""
     WAIT_FOR_COORDINATOR = 2
+    """After a signal to stop, the worker stays up so that the coordinator can save a checkpoint
+    first."""
     SHUTDOWN_AFTER_TIMEOUT = 3
+    """The worker exits once the watchdog's `timeout_ms` has passed."""
 
 
 class LogMessageLevel(Enum):
-    """`enum tensorflow.LogMessage.Level`"""
+    """How serious a logged line is. The numbers are those of Python's `logging`."""
 
     __proto_name__ = "tensorflow.LogMessage.Level"
+    __proto_descriptions__ = {
+        "UNKNOWN": "No level was given.",
+        "DEBUGGING": "Detail for developers, like `logging.DEBUG`.",
+        "INFO": "Normal progress.",
+        "WARN": "Something that may be wrong.",
+        "ERROR": "Something failed.",
+        "FATAL": "A failure that ends the program, like `logging.CRITICAL`.",
+    }
 
     UNKNOWN = 0
+    """No level was given."""
     DEBUGGING = 10
+    """Detail for developers, like `logging.DEBUG`."""
     INFO = 20
+    """Normal progress."""
     WARN = 30
+    """Something that may be wrong."""
     ERROR = 40
+    """Something failed."""
     FATAL = 50
+    """A failure that ends the program, like `logging.CRITICAL`."""
 
 
 class SessionLogSessionStatus(Enum):
-    """`enum tensorflow.SessionLog.SessionStatus`"""
+    """What a training session did."""
 
     __proto_name__ = "tensorflow.SessionLog.SessionStatus"
+    __proto_descriptions__ = {
+        "STATUS_UNSPECIFIED": "Not stated.",
+        "START": "It began or resumed. TensorBoard drops what it had read for this step and later ones.",
+        "STOP": "It ended.",
+        "CHECKPOINT": "It saved its variables.",
+    }
 
     STATUS_UNSPECIFIED = 0
+    """Not stated."""
     START = 1
+    """It began or resumed. TensorBoard drops what it had read for this step and later ones."""
     STOP = 2
+    """It ended."""
     CHECKPOINT = 3
+    """It saved its variables."""
 
 
 class LogMessage(Message, proto_name="tensorflow.LogMessage"):
-    """`message tensorflow.LogMessage`"""
+    """Deprecated. A line of log output in an event file.
+
+    Attributes:
+        level: How serious it is.
+        message: The line's text.
+    """
 
     level: LogMessageLevel = field(
-        1, "tensorflow.LogMessage.Level", "`tensorflow.LogMessage.Level level = 1`", enum=True
+        1, "tensorflow.LogMessage.Level", "How serious it is.", enum=True
     )
-    message: str = field(2, "string", "`string message = 2`")
+    message: str = field(2, "string", "The line's text.")
 
 
 class SessionLog(Message, proto_name="tensorflow.SessionLog"):
-    """`message tensorflow.SessionLog`"""
+    """Marks a moment in the life of a TensorFlow 1 training session.
+
+    Attributes:
+        status: What happened.
+        checkpoint_path: With `CHECKPOINT`, the path prefix under which it was saved.
+        msg: A remark for people to read.
+    """
 
     status: SessionLogSessionStatus = field(
-        1,
-        "tensorflow.SessionLog.SessionStatus",
-        "`tensorflow.SessionLog.SessionStatus status = 1`",
-        enum=True,
+        1, "tensorflow.SessionLog.SessionStatus", "What happened.", enum=True
     )
     checkpoint_path: str = field(
-        2, "string", "`string checkpoint_path = 2`", json_name="checkpointPath"
+        2,
+        "string",
+        "With `CHECKPOINT`, the path prefix under which it was saved.",
+        json_name="checkpointPath",
     )
-    msg: str = field(3, "string", "`string msg = 3`")
+    msg: str = field(3, "string", "A remark for people to read.")
 
 
 class TaggedRunMetadata(Message, proto_name="tensorflow.TaggedRunMetadata"):
-    """`message tensorflow.TaggedRunMetadata`"""
+    """The trace of one run, for TensorBoard to lay over the graph.
 
-    tag: str = field(1, "string", "`string tag = 1`")
-    run_metadata: bytes = field(2, "bytes", "`bytes run_metadata = 2`", json_name="runMetadata")
+    Attributes:
+        tag: The name by which the run is picked, such as `step100`. A writer refuses to
+            use one twice.
+        run_metadata: The trace, as a `RunMetadata` in binary form.
+    """
+
+    tag: str = field(
+        1,
+        "string",
+        "The name by which the run is picked, such as `step100`. A writer refuses to use one twice.",
+    )
+    run_metadata: bytes = field(
+        2, "bytes", "The trace, as a `RunMetadata` in binary form.", json_name="runMetadata"
+    )
 
 
 class SourceMetadata(Message, proto_name="tensorflow.SourceMetadata"):
-    """`message tensorflow.SourceMetadata`"""
+    """The origin of an event file.
 
-    writer: str = field(1, "string", "`string writer = 1`")
+    Attributes:
+        writer: The code that wrote it, such as `tensorflow.core.util.events_writer`.
+    """
+
+    writer: str = field(
+        1, "string", "The code that wrote it, such as `tensorflow.core.util.events_writer`."
+    )
 
 
 class Event(Message, proto_name="tensorflow.Event"):
-    """`message tensorflow.Event`"""
+    """One record of a `tfevents` file, which TensorBoard reads. It has a time, a step and one
+    kind of content.
 
-    wall_time: float = field(1, "double", "`double wall_time = 1`", json_name="wallTime")
-    step: int = field(2, "int64", "`int64 step = 2`")
+    Attributes:
+        wall_time: When it was written, in seconds since 1970, with a fraction.
+        step: The training step that it belongs to, which is the x axis of TensorBoard's
+            charts. It is 0 in records that have none.
+        file_version: The version of the format, such as `brain.Event:2`. A file's first
+            record has it.
+        graph_def: The model's graph, as a `GraphDef` in binary form.
+        summary: Values to show, such as a loss or an image.
+        log_message: Deprecated. A line of log output.
+        session_log: A start, stop or checkpoint of the training session.
+        tagged_run_metadata: The trace of one run of the graph.
+        meta_graph_def: The model's graph with its collections, as a `MetaGraphDef` in
+            binary form.
+        source_metadata: What wrote the file. It goes with `file_version`, in the first
+            record.
+    """
+
+    wall_time: float = field(
+        1,
+        "double",
+        "When it was written, in seconds since 1970, with a fraction.",
+        json_name="wallTime",
+    )
+    step: int = field(
+        2,
+        "int64",
+        "The training step that it belongs to, which is the x axis of TensorBoard's charts. It is 0 in records that have none.",
+    )
     file_version: str | None = field(
-        3, "string", "`string file_version = 3`", json_name="fileVersion", oneof="what"
+        3,
+        "string",
+        "The version of the format, such as `brain.Event:2`. A file's first record has it.",
+        json_name="fileVersion",
+        oneof="what",
     )
     graph_def: bytes | None = field(
-        4, "bytes", "`bytes graph_def = 4`", json_name="graphDef", oneof="what"
+        4,
+        "bytes",
+        "The model's graph, as a `GraphDef` in binary form.",
+        json_name="graphDef",
+        oneof="what",
     )
     summary: Summary | None = field(
-        5, "tensorflow.Summary", "`tensorflow.Summary summary = 5`", oneof="what"
+        5, "tensorflow.Summary", "Values to show, such as a loss or an image.", oneof="what"
     )
     log_message: LogMessage | None = field(
         6,
         "tensorflow.LogMessage",
-        "`tensorflow.LogMessage log_message = 6`",
+        "Deprecated. A line of log output.",
         json_name="logMessage",
         oneof="what",
         deprecated=True,
@@ -114,79 +223,112 @@ class Event(Message, proto_name="tensorflow.Event"):
     session_log: SessionLog | None = field(
         7,
         "tensorflow.SessionLog",
-        "`tensorflow.SessionLog session_log = 7`",
+        "A start, stop or checkpoint of the training session.",
         json_name="sessionLog",
         oneof="what",
     )
     tagged_run_metadata: TaggedRunMetadata | None = field(
         8,
         "tensorflow.TaggedRunMetadata",
-        "`tensorflow.TaggedRunMetadata tagged_run_metadata = 8`",
+        "The trace of one run of the graph.",
         json_name="taggedRunMetadata",
         oneof="what",
     )
     meta_graph_def: bytes | None = field(
-        9, "bytes", "`bytes meta_graph_def = 9`", json_name="metaGraphDef", oneof="what"
+        9,
+        "bytes",
+        "The model's graph with its collections, as a `MetaGraphDef` in binary form.",
+        json_name="metaGraphDef",
+        oneof="what",
     )
     source_metadata: SourceMetadata | None = field(
         10,
         "tensorflow.SourceMetadata",
-        "`tensorflow.SourceMetadata source_metadata = 10`",
+        "What wrote the file. It goes with `file_version`, in the first record.",
         json_name="sourceMetadata",
     )
 
 
 class WatchdogConfig(Message, proto_name="tensorflow.WatchdogConfig"):
-    """`message tensorflow.WatchdogConfig`"""
+    """The timer that ends a worker whose coordinator has gone silent.
 
-    timeout_ms: int = field(1, "int64", "`int64 timeout_ms = 1`", json_name="timeoutMs")
+    Attributes:
+        timeout_ms: How long the worker may go without a ping, in milliseconds; -1 stops
+            the timer.
+    """
+
+    timeout_ms: int = field(
+        1,
+        "int64",
+        "How long the worker may go without a ping, in milliseconds; -1 stops the timer.",
+        json_name="timeoutMs",
+    )
 
 
 class RequestedExitCode(Message, proto_name="tensorflow.RequestedExitCode"):
-    """`message tensorflow.RequestedExitCode`"""
+    """An exit status in a message of its own, so that a request can tell 0 from unset.
 
-    exit_code: int = field(1, "int32", "`int32 exit_code = 1`", json_name="exitCode")
+    Attributes:
+        exit_code: The status of the worker's process when it ends; 0 means success.
+    """
+
+    exit_code: int = field(
+        1,
+        "int32",
+        "The status of the worker's process when it ends; 0 means success.",
+        json_name="exitCode",
+    )
 
 
 class WorkerHeartbeatRequest(Message, proto_name="tensorflow.WorkerHeartbeatRequest"):
-    """`message tensorflow.WorkerHeartbeatRequest`"""
+    """A ping to a TPU worker through the `WorkerHeartbeat` op. An empty one only asks for its
+    health and holds off the watchdog.
+
+    Attributes:
+        shutdown_mode: How the worker is to shut down from now on.
+        watchdog_config: Sets the time after which a worker that hears nothing exits.
+        exit_code: The status with which the worker is to exit.
+    """
 
     shutdown_mode: WorkerShutdownMode = field(
         1,
         "tensorflow.WorkerShutdownMode",
-        "`tensorflow.WorkerShutdownMode shutdown_mode = 1`",
+        "How the worker is to shut down from now on.",
         json_name="shutdownMode",
         enum=True,
     )
     watchdog_config: WatchdogConfig | None = field(
         2,
         "tensorflow.WatchdogConfig",
-        "`tensorflow.WatchdogConfig watchdog_config = 2`",
+        "Sets the time after which a worker that hears nothing exits.",
         json_name="watchdogConfig",
     )
     exit_code: RequestedExitCode | None = field(
         3,
         "tensorflow.RequestedExitCode",
-        "`tensorflow.RequestedExitCode exit_code = 3`",
+        "The status with which the worker is to exit.",
         json_name="exitCode",
     )
 
 
 class WorkerHeartbeatResponse(Message, proto_name="tensorflow.WorkerHeartbeatResponse"):
-    """`message tensorflow.WorkerHeartbeatResponse`"""
+    """A TPU worker's answer to a ping.
+
+    Attributes:
+        health_status: Anything but `OK` makes the coordinator count the worker as
+            failing.
+        worker_log: Log records from the worker.
+        hostname: The machine that answered.
+    """
 
     health_status: WorkerHealth = field(
         1,
         "tensorflow.WorkerHealth",
-        "`tensorflow.WorkerHealth health_status = 1`",
+        "Anything but `OK` makes the coordinator count the worker as failing.",
         json_name="healthStatus",
         enum=True,
     )
     worker_log: list[Event] = field(
-        2,
-        "tensorflow.Event",
-        "`repeated tensorflow.Event worker_log = 2`",
-        json_name="workerLog",
-        repeated=True,
+        2, "tensorflow.Event", "Log records from the worker.", json_name="workerLog", repeated=True
     )
-    hostname: str = field(3, "string", "`string hostname = 3`")
+    hostname: str = field(3, "string", "The machine that answered.")

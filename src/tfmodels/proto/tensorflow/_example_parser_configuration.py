@@ -9,64 +9,118 @@ from tfmodels.proto.tensorflow._types import DataType
 
 
 class VarLenFeatureProto(Message, proto_name="tensorflow.VarLenFeatureProto"):
-    """`message tensorflow.VarLenFeatureProto`"""
+    """A feature that is parsed to a sparse tensor, like `tf.io.VarLenFeature`.
 
-    dtype: DataType = field(1, "tensorflow.DataType", "`tensorflow.DataType dtype = 1`", enum=True)
+    Attributes:
+        dtype: `DT_FLOAT`, `DT_INT64` or `DT_STRING`, to match the feature's kind of list.
+        values_output_tensor_name: The graph's tensor that holds the values of the whole
+            batch in one list.
+        indices_output_tensor_name: The graph's tensor that gives each value's example and
+            position.
+        shapes_output_tensor_name: The graph's tensor that gives the batch size and the
+            length of the longest list.
+    """
+
+    dtype: DataType = field(
+        1,
+        "tensorflow.DataType",
+        "`DT_FLOAT`, `DT_INT64` or `DT_STRING`, to match the feature's kind of list.",
+        enum=True,
+    )
     values_output_tensor_name: str = field(
-        2, "string", "`string values_output_tensor_name = 2`", json_name="valuesOutputTensorName"
+        2,
+        "string",
+        "The graph's tensor that holds the values of the whole batch in one list.",
+        json_name="valuesOutputTensorName",
     )
     indices_output_tensor_name: str = field(
-        3, "string", "`string indices_output_tensor_name = 3`", json_name="indicesOutputTensorName"
+        3,
+        "string",
+        "The graph's tensor that gives each value's example and position.",
+        json_name="indicesOutputTensorName",
     )
     shapes_output_tensor_name: str = field(
-        4, "string", "`string shapes_output_tensor_name = 4`", json_name="shapesOutputTensorName"
+        4,
+        "string",
+        "The graph's tensor that gives the batch size and the length of the longest list.",
+        json_name="shapesOutputTensorName",
     )
 
 
 class FixedLenFeatureProto(Message, proto_name="tensorflow.FixedLenFeatureProto"):
-    """`message tensorflow.FixedLenFeatureProto`"""
+    """A feature that is parsed to a dense tensor, like `tf.io.FixedLenFeature`.
 
-    dtype: DataType = field(1, "tensorflow.DataType", "`tensorflow.DataType dtype = 1`", enum=True)
+    Attributes:
+        dtype: `DT_FLOAT`, `DT_INT64` or `DT_STRING`, to match the feature's kind of list.
+        shape: The shape of one example's values, without the batch axis.
+        default_value: What an example that lacks the feature gets. With an empty tensor
+            the feature is required.
+        values_output_tensor_name: The graph's tensor that holds the parsed batch.
+    """
+
+    dtype: DataType = field(
+        1,
+        "tensorflow.DataType",
+        "`DT_FLOAT`, `DT_INT64` or `DT_STRING`, to match the feature's kind of list.",
+        enum=True,
+    )
     shape: TensorShapeProto | None = field(
-        2, "tensorflow.TensorShapeProto", "`tensorflow.TensorShapeProto shape = 2`"
+        2,
+        "tensorflow.TensorShapeProto",
+        "The shape of one example's values, without the batch axis.",
     )
     default_value: TensorProto | None = field(
         3,
         "tensorflow.TensorProto",
-        "`tensorflow.TensorProto default_value = 3`",
+        "What an example that lacks the feature gets. With an empty tensor the feature is required.",
         json_name="defaultValue",
     )
     values_output_tensor_name: str = field(
-        4, "string", "`string values_output_tensor_name = 4`", json_name="valuesOutputTensorName"
+        4,
+        "string",
+        "The graph's tensor that holds the parsed batch.",
+        json_name="valuesOutputTensorName",
     )
 
 
 class FeatureConfiguration(Message, proto_name="tensorflow.FeatureConfiguration"):
-    """`message tensorflow.FeatureConfiguration`"""
+    """How one feature of an Example is parsed. Set one of the fields.
+
+    Attributes:
+        fixed_len_feature: Parses it to a dense tensor, with the same number of values in
+            each example.
+        var_len_feature: Parses it to a sparse tensor, with any number of values in each
+            example.
+    """
 
     fixed_len_feature: FixedLenFeatureProto | None = field(
         1,
         "tensorflow.FixedLenFeatureProto",
-        "`tensorflow.FixedLenFeatureProto fixed_len_feature = 1`",
+        "Parses it to a dense tensor, with the same number of values in each example.",
         json_name="fixedLenFeature",
         oneof="config",
     )
     var_len_feature: VarLenFeatureProto | None = field(
         2,
         "tensorflow.VarLenFeatureProto",
-        "`tensorflow.VarLenFeatureProto var_len_feature = 2`",
+        "Parses it to a sparse tensor, with any number of values in each example.",
         json_name="varLenFeature",
         oneof="config",
     )
 
 
 class ExampleParserConfiguration(Message, proto_name="tensorflow.ExampleParserConfiguration"):
-    """`message tensorflow.ExampleParserConfiguration`"""
+    """What a graph's `ParseExample` node expects of its examples, and where its results come
+    out.
+
+    Attributes:
+        feature_map: How each feature is parsed, by its key in the examples.
+    """
 
     feature_map: dict[str, FeatureConfiguration] = field(
         1,
         "tensorflow.FeatureConfiguration",
-        "`map<string, tensorflow.FeatureConfiguration> feature_map = 1`",
+        "How each feature is parsed, by its key in the examples.",
         json_name="featureMap",
         key="string",
     )

@@ -7,24 +7,54 @@ from tfmodels.proto.tensorflow._versions import VersionDef
 
 
 class FingerprintDef(Message, proto_name="tensorflow.FingerprintDef"):
-    """`message tensorflow.FingerprintDef`"""
+    """The hashes in a SavedModel's `fingerprint.pb`, by which models and their parts are told
+    apart. They are no defence against tampering.
+
+    Attributes:
+        saved_model_checksum: A hash of the whole `saved_model.pb`. It can differ between
+            two exports of the same model.
+        graph_def_program_hash: A hash of the graph without details that vary from export
+            to export, such as the numbers in function names.
+        signature_def_hash: A hash of the signatures, which changes with the model's
+            inputs and outputs.
+        saved_object_graph_hash: A hash of the saved Python objects and their functions.
+        checkpoint_hash: A hash of `variables.index`, whose checksums make it change with
+            the weights; 0 if there is no such file.
+        version: The edition of the hashing scheme, in `producer`.
+        uuid: A random identifier, drawn anew at each export.
+    """
 
     saved_model_checksum: int = field(
-        1, "uint64", "`uint64 saved_model_checksum = 1`", json_name="savedModelChecksum"
+        1,
+        "uint64",
+        "A hash of the whole `saved_model.pb`. It can differ between two exports of the same model.",
+        json_name="savedModelChecksum",
     )
     graph_def_program_hash: int = field(
-        2, "uint64", "`uint64 graph_def_program_hash = 2`", json_name="graphDefProgramHash"
+        2,
+        "uint64",
+        "A hash of the graph without details that vary from export to export, such as the numbers in function names.",
+        json_name="graphDefProgramHash",
     )
     signature_def_hash: int = field(
-        3, "uint64", "`uint64 signature_def_hash = 3`", json_name="signatureDefHash"
+        3,
+        "uint64",
+        "A hash of the signatures, which changes with the model's inputs and outputs.",
+        json_name="signatureDefHash",
     )
     saved_object_graph_hash: int = field(
-        4, "uint64", "`uint64 saved_object_graph_hash = 4`", json_name="savedObjectGraphHash"
+        4,
+        "uint64",
+        "A hash of the saved Python objects and their functions.",
+        json_name="savedObjectGraphHash",
     )
     checkpoint_hash: int = field(
-        5, "uint64", "`uint64 checkpoint_hash = 5`", json_name="checkpointHash"
+        5,
+        "uint64",
+        "A hash of `variables.index`, whose checksums make it change with the weights; 0 if there is no such file.",
+        json_name="checkpointHash",
     )
     version: VersionDef | None = field(
-        6, "tensorflow.VersionDef", "`tensorflow.VersionDef version = 6`"
+        6, "tensorflow.VersionDef", "The edition of the hashing scheme, in `producer`."
     )
-    uuid: str = field(7, "string", "`string uuid = 7`")
+    uuid: str = field(7, "string", "A random identifier, drawn anew at each export.")

@@ -24,6 +24,26 @@ class FullTypeId(Enum):
         "TFT_LITERAL": "A value that is known when the graph is built.",
         "TFT_ENCODED": "A value of the first argument's type, stored as the second argument's type.",
         "TFT_SHAPE_TENSOR": "A tensor that holds a shape and is kept in host memory.",
+        "TFT_BOOL": "Elements of `tf.bool`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_UINT8": "Elements of `tf.uint8`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_UINT16": "Elements of `tf.uint16`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_UINT32": "Elements of `tf.uint32`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_UINT64": "Elements of `tf.uint64`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_INT8": "Elements of `tf.int8`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_INT16": "Elements of `tf.int16`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_INT32": "Elements of `tf.int32`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_INT64": "Elements of `tf.int64`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_HALF": "Elements of `tf.float16`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_FLOAT": "Elements of `tf.float32`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_DOUBLE": "Elements of `tf.float64`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_BFLOAT16": "Elements of `tf.bfloat16`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_COMPLEX64": "Elements of `tf.complex64`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_COMPLEX128": "Elements of `tf.complex128`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_STRING": "Elements of `tf.string`, as the argument of a container such as `TFT_TENSOR`.",
+        "TFT_DATASET": "A `tf.data.Dataset`; the argument is the type of its elements.",
+        "TFT_RAGGED": "A ragged tensor packed in a variant; the argument is its element type.",
+        "TFT_ITERATOR": "An iterator over a dataset; the argument is the type of what it yields.",
+        "TFT_MUTEX_LOCK": "The token that the `MutexLock` op returns. The mutex stays locked while it exists.",
         "TFT_LEGACY_VARIANT": "A `DT_VARIANT` value about which nothing more is known.",
     }
 
@@ -55,25 +75,45 @@ class FullTypeId(Enum):
     TFT_SHAPE_TENSOR = 1005
     """A tensor that holds a shape and is kept in host memory."""
     TFT_BOOL = 200
+    """Elements of `tf.bool`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_UINT8 = 201
+    """Elements of `tf.uint8`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_UINT16 = 202
+    """Elements of `tf.uint16`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_UINT32 = 203
+    """Elements of `tf.uint32`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_UINT64 = 204
+    """Elements of `tf.uint64`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_INT8 = 205
+    """Elements of `tf.int8`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_INT16 = 206
+    """Elements of `tf.int16`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_INT32 = 207
+    """Elements of `tf.int32`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_INT64 = 208
+    """Elements of `tf.int64`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_HALF = 209
+    """Elements of `tf.float16`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_FLOAT = 210
+    """Elements of `tf.float32`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_DOUBLE = 211
+    """Elements of `tf.float64`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_BFLOAT16 = 215
+    """Elements of `tf.bfloat16`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_COMPLEX64 = 212
+    """Elements of `tf.complex64`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_COMPLEX128 = 213
+    """Elements of `tf.complex128`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_STRING = 214
+    """Elements of `tf.string`, as the argument of a container such as `TFT_TENSOR`."""
     TFT_DATASET = 10102
+    """A `tf.data.Dataset`; the argument is the type of its elements."""
     TFT_RAGGED = 10103
+    """A ragged tensor packed in a variant; the argument is its element type."""
     TFT_ITERATOR = 10104
+    """An iterator over a dataset; the argument is the type of what it yields."""
     TFT_MUTEX_LOCK = 10202
+    """The token that the `MutexLock` op returns. The mutex stays locked while it exists."""
     TFT_LEGACY_VARIANT = 10203
     """A `DT_VARIANT` value about which nothing more is known."""
 

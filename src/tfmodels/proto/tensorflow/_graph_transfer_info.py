@@ -7,133 +7,238 @@ from tfmodels.proto.tensorflow._types import DataType
 
 
 class GraphTransferInfoDestination(Enum):
-    """`enum tensorflow.GraphTransferInfo.Destination`"""
+    """The co-processor that is to run a transferred graph."""
 
     __proto_name__ = "tensorflow.GraphTransferInfo.Destination"
+    __proto_descriptions__ = {"NOP": "None is named.", "HEXAGON": "Qualcomm's Hexagon DSP."}
 
     NOP = 0
+    """None is named."""
     HEXAGON = 1
+    """Qualcomm's Hexagon DSP."""
 
 
 class GraphTransferNodeInput(Message, proto_name="tensorflow.GraphTransferNodeInput"):
-    """`message tensorflow.GraphTransferNodeInput`"""
+    """One edge into a node of a transferred graph.
 
-    node_id: int = field(1, "int32", "`int32 node_id = 1`", json_name="nodeId")
-    output_port: int = field(2, "int32", "`int32 output_port = 2`", json_name="outputPort")
+    Attributes:
+        node_id: The node that the value comes from.
+        output_port: Which of that node's outputs it is, counted from 0.
+    """
+
+    node_id: int = field(1, "int32", "The node that the value comes from.", json_name="nodeId")
+    output_port: int = field(
+        2, "int32", "Which of that node's outputs it is, counted from 0.", json_name="outputPort"
+    )
 
 
 class GraphTransferNodeInfo(Message, proto_name="tensorflow.GraphTransferNodeInfo"):
-    """`message tensorflow.GraphTransferNodeInfo`"""
+    """One computing node of a transferred graph.
 
-    name: str = field(1, "string", "`string name = 1`")
-    node_id: int = field(2, "int32", "`int32 node_id = 2`", json_name="nodeId")
-    type_name: str = field(3, "string", "`string type_name = 3`", json_name="typeName")
-    soc_op_id: int = field(4, "int32", "`int32 soc_op_id = 4`", json_name="socOpId")
-    padding_id: int = field(5, "int32", "`int32 padding_id = 5`", json_name="paddingId")
-    input_count: int = field(6, "int32", "`int32 input_count = 6`", json_name="inputCount")
-    output_count: int = field(7, "int32", "`int32 output_count = 7`", json_name="outputCount")
+    Attributes:
+        name: The node's name in the TensorFlow graph.
+        node_id: The number by which the other tables refer to it.
+        type_name: Its TensorFlow op, such as `QuantizedConv2D`.
+        soc_op_id: The number of that op in the co-processor's own library.
+        padding_id: The padding of a convolution or pooling: 1 for `VALID`, 2 for `SAME`,
+            0 for an op without any.
+        input_count: How many inputs it has, with the constants that were added for attrs
+            such as strides.
+        output_count: How many tensors it produces.
+    """
+
+    name: str = field(1, "string", "The node's name in the TensorFlow graph.")
+    node_id: int = field(
+        2, "int32", "The number by which the other tables refer to it.", json_name="nodeId"
+    )
+    type_name: str = field(
+        3, "string", "Its TensorFlow op, such as `QuantizedConv2D`.", json_name="typeName"
+    )
+    soc_op_id: int = field(
+        4, "int32", "The number of that op in the co-processor's own library.", json_name="socOpId"
+    )
+    padding_id: int = field(
+        5,
+        "int32",
+        "The padding of a convolution or pooling: 1 for `VALID`, 2 for `SAME`, 0 for an op without any.",
+        json_name="paddingId",
+    )
+    input_count: int = field(
+        6,
+        "int32",
+        "How many inputs it has, with the constants that were added for attrs such as strides.",
+        json_name="inputCount",
+    )
+    output_count: int = field(7, "int32", "How many tensors it produces.", json_name="outputCount")
 
 
 class GraphTransferConstNodeInfo(Message, proto_name="tensorflow.GraphTransferConstNodeInfo"):
-    """`message tensorflow.GraphTransferConstNodeInfo`"""
+    """One constant of a transferred graph.
 
-    name: str = field(1, "string", "`string name = 1`")
-    node_id: int = field(2, "int32", "`int32 node_id = 2`", json_name="nodeId")
-    shape: list[int] = field(3, "int64", "`repeated int64 shape = 3`", repeated=True)
-    data: bytes = field(4, "bytes", "`bytes data = 4`")
-    dtype: DataType = field(5, "tensorflow.DataType", "`tensorflow.DataType dtype = 5`", enum=True)
+    Attributes:
+        name: The node's name in the TensorFlow graph, or a made-up one for an added
+            constant.
+        node_id: The number by which edges refer to it.
+        shape: Its size along each axis, filled up to four axes with leading ones.
+        data: Its elements as raw bytes. Empty for a constant that only conveys a shape.
+        dtype: The type of the elements in `data`.
+    """
+
+    name: str = field(
+        1,
+        "string",
+        "The node's name in the TensorFlow graph, or a made-up one for an added constant.",
+    )
+    node_id: int = field(2, "int32", "The number by which edges refer to it.", json_name="nodeId")
+    shape: list[int] = field(
+        3,
+        "int64",
+        "Its size along each axis, filled up to four axes with leading ones.",
+        repeated=True,
+    )
+    data: bytes = field(
+        4, "bytes", "Its elements as raw bytes. Empty for a constant that only conveys a shape."
+    )
+    dtype: DataType = field(
+        5, "tensorflow.DataType", "The type of the elements in `data`.", enum=True
+    )
 
 
 class GraphTransferNodeInputInfo(Message, proto_name="tensorflow.GraphTransferNodeInputInfo"):
-    """`message tensorflow.GraphTransferNodeInputInfo`"""
+    """All the edges into one node of a transferred graph.
 
-    node_id: int = field(1, "int32", "`int32 node_id = 1`", json_name="nodeId")
+    Attributes:
+        node_id: The node that receives them.
+        node_input: The edges, in the order of the node's inputs.
+    """
+
+    node_id: int = field(1, "int32", "The node that receives them.", json_name="nodeId")
     node_input: list[GraphTransferNodeInput] = field(
         2,
         "tensorflow.GraphTransferNodeInput",
-        "`repeated tensorflow.GraphTransferNodeInput node_input = 2`",
+        "The edges, in the order of the node's inputs.",
         json_name="nodeInput",
         repeated=True,
     )
 
 
 class GraphTransferNodeOutputInfo(Message, proto_name="tensorflow.GraphTransferNodeOutputInfo"):
-    """`message tensorflow.GraphTransferNodeOutputInfo`"""
+    """The buffers that one node of a transferred graph writes.
 
-    node_id: int = field(1, "int32", "`int32 node_id = 1`", json_name="nodeId")
+    Attributes:
+        node_id: The node that writes them.
+        max_byte_size: For each output in order, the most bytes that it can take up.
+    """
+
+    node_id: int = field(1, "int32", "The node that writes them.", json_name="nodeId")
     max_byte_size: list[int] = field(
-        2, "int32", "`repeated int32 max_byte_size = 2`", json_name="maxByteSize", repeated=True
+        2,
+        "int32",
+        "For each output in order, the most bytes that it can take up.",
+        json_name="maxByteSize",
+        repeated=True,
     )
 
 
 class GraphTransferGraphInputNodeInfo(
     Message, proto_name="tensorflow.GraphTransferGraphInputNodeInfo"
 ):
-    """`message tensorflow.GraphTransferGraphInputNodeInfo`"""
+    """A tensor that the host feeds to a transferred graph.
 
-    name: str = field(1, "string", "`string name = 1`")
-    shape: list[int] = field(2, "int64", "`repeated int64 shape = 2`", repeated=True)
-    dtype: DataType = field(3, "tensorflow.DataType", "`tensorflow.DataType dtype = 3`", enum=True)
+    Attributes:
+        name: The node that is fed.
+        shape: Its size along each axis, outermost first.
+        dtype: The type of the elements that are fed.
+    """
+
+    name: str = field(1, "string", "The node that is fed.")
+    shape: list[int] = field(
+        2, "int64", "Its size along each axis, outermost first.", repeated=True
+    )
+    dtype: DataType = field(
+        3, "tensorflow.DataType", "The type of the elements that are fed.", enum=True
+    )
 
 
 class GraphTransferGraphOutputNodeInfo(
     Message, proto_name="tensorflow.GraphTransferGraphOutputNodeInfo"
 ):
-    """`message tensorflow.GraphTransferGraphOutputNodeInfo`"""
+    """A tensor that the host reads back from a transferred graph.
 
-    name: str = field(1, "string", "`string name = 1`")
-    shape: list[int] = field(2, "int64", "`repeated int64 shape = 2`", repeated=True)
-    dtype: DataType = field(3, "tensorflow.DataType", "`tensorflow.DataType dtype = 3`", enum=True)
+    Attributes:
+        name: The node that produces it.
+        shape: Its size along each axis, outermost first.
+        dtype: The type of the elements that come back.
+    """
+
+    name: str = field(1, "string", "The node that produces it.")
+    shape: list[int] = field(
+        2, "int64", "Its size along each axis, outermost first.", repeated=True
+    )
+    dtype: DataType = field(
+        3, "tensorflow.DataType", "The type of the elements that come back.", enum=True
+    )
 
 
 class GraphTransferInfo(Message, proto_name="tensorflow.GraphTransferInfo"):
-    """`message tensorflow.GraphTransferInfo`"""
+    """A graph flattened into tables for a co-processor, as TensorFlow 1 handed it to Qualcomm's
+    Hexagon DSP. The tables refer to each other by `node_id`.
+
+    Attributes:
+        node_info: The nodes that compute.
+        const_node_info: The constants, with their data.
+        node_input_info: Where each computing node gets its inputs.
+        node_output_info: How much room each computing node's outputs need.
+        graph_input_node_info: The tensors that the host feeds.
+        graph_output_node_info: The tensors that the host reads back.
+        destination: The processor that the tables are for.
+    """
 
     node_info: list[GraphTransferNodeInfo] = field(
         1,
         "tensorflow.GraphTransferNodeInfo",
-        "`repeated tensorflow.GraphTransferNodeInfo node_info = 1`",
+        "The nodes that compute.",
         json_name="nodeInfo",
         repeated=True,
     )
     const_node_info: list[GraphTransferConstNodeInfo] = field(
         2,
         "tensorflow.GraphTransferConstNodeInfo",
-        "`repeated tensorflow.GraphTransferConstNodeInfo const_node_info = 2`",
+        "The constants, with their data.",
         json_name="constNodeInfo",
         repeated=True,
     )
     node_input_info: list[GraphTransferNodeInputInfo] = field(
         3,
         "tensorflow.GraphTransferNodeInputInfo",
-        "`repeated tensorflow.GraphTransferNodeInputInfo node_input_info = 3`",
+        "Where each computing node gets its inputs.",
         json_name="nodeInputInfo",
         repeated=True,
     )
     node_output_info: list[GraphTransferNodeOutputInfo] = field(
         4,
         "tensorflow.GraphTransferNodeOutputInfo",
-        "`repeated tensorflow.GraphTransferNodeOutputInfo node_output_info = 4`",
+        "How much room each computing node's outputs need.",
         json_name="nodeOutputInfo",
         repeated=True,
     )
     graph_input_node_info: list[GraphTransferGraphInputNodeInfo] = field(
         5,
         "tensorflow.GraphTransferGraphInputNodeInfo",
-        "`repeated tensorflow.GraphTransferGraphInputNodeInfo graph_input_node_info = 5`",
+        "The tensors that the host feeds.",
         json_name="graphInputNodeInfo",
         repeated=True,
     )
     graph_output_node_info: list[GraphTransferGraphOutputNodeInfo] = field(
         6,
         "tensorflow.GraphTransferGraphOutputNodeInfo",
-        "`repeated tensorflow.GraphTransferGraphOutputNodeInfo graph_output_node_info = 6`",
+        "The tensors that the host reads back.",
         json_name="graphOutputNodeInfo",
         repeated=True,
     )
     destination: GraphTransferInfoDestination = field(
         7,
         "tensorflow.GraphTransferInfo.Destination",
-        "`tensorflow.GraphTransferInfo.Destination destination = 7`",
+        "The processor that the tables are for.",
         enum=True,
     )

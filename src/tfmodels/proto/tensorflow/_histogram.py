@@ -6,14 +6,40 @@ from tfmodels.model import Message, field
 
 
 class HistogramProto(Message, proto_name="tensorflow.HistogramProto"):
-    """`message tensorflow.HistogramProto`"""
+    """A distribution of numbers, as totals and as counts in adjoining buckets.
 
-    min: float = field(1, "double", "`double min = 1`")
-    max: float = field(2, "double", "`double max = 2`")
-    num: float = field(3, "double", "`double num = 3`")
-    sum: float = field(4, "double", "`double sum = 4`")
-    sum_squares: float = field(5, "double", "`double sum_squares = 5`", json_name="sumSquares")
-    bucket_limit: list[float] = field(
-        6, "double", "`repeated double bucket_limit = 6`", json_name="bucketLimit", repeated=True
+    Attributes:
+        min: The smallest of the numbers.
+        max: The largest of the numbers.
+        num: How many numbers there were.
+        sum: Their total. Divided by `num` it gives the mean.
+        sum_squares: The total of their squares, from which the variance follows.
+        bucket_limit: The upper edge of each bucket, ascending. A bucket begins where the
+            one before it ends, and the first has no lower edge.
+        bucket: How many numbers fell in each bucket. It has as many entries as
+            `bucket_limit`.
+    """
+
+    min: float = field(1, "double", "The smallest of the numbers.")
+    max: float = field(2, "double", "The largest of the numbers.")
+    num: float = field(3, "double", "How many numbers there were.")
+    sum: float = field(4, "double", "Their total. Divided by `num` it gives the mean.")
+    sum_squares: float = field(
+        5,
+        "double",
+        "The total of their squares, from which the variance follows.",
+        json_name="sumSquares",
     )
-    bucket: list[float] = field(7, "double", "`repeated double bucket = 7`", repeated=True)
+    bucket_limit: list[float] = field(
+        6,
+        "double",
+        "The upper edge of each bucket, ascending. A bucket begins where the one before it ends, and the first has no lower edge.",
+        json_name="bucketLimit",
+        repeated=True,
+    )
+    bucket: list[float] = field(
+        7,
+        "double",
+        "How many numbers fell in each bucket. It has as many entries as `bucket_limit`.",
+        repeated=True,
+    )

@@ -7,62 +7,143 @@ from tfmodels.proto.tensorflow._tensor_description import TensorDescription
 
 
 class MemoryLogStep(Message, proto_name="tensorflow.MemoryLogStep"):
-    """`message tensorflow.MemoryLogStep`"""
+    """A line of TensorFlow's memory log that says which computation a step is.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
-    handle: str = field(2, "string", "`string handle = 2`")
+    Attributes:
+        step_id: The number that later lines give for the step. It is unique only within
+            the process.
+        handle: A text made of the step's feeds and fetches.
+    """
+
+    step_id: int = field(
+        1,
+        "int64",
+        "The number that later lines give for the step. It is unique only within the process.",
+        json_name="stepId",
+    )
+    handle: str = field(2, "string", "A text made of the step's feeds and fetches.")
 
 
 class MemoryLogTensorAllocation(Message, proto_name="tensorflow.MemoryLogTensorAllocation"):
-    """`message tensorflow.MemoryLogTensorAllocation`"""
+    """A line of the memory log: a tensor was given a buffer.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
-    kernel_name: str = field(2, "string", "`string kernel_name = 2`", json_name="kernelName")
+    Attributes:
+        step_id: The step that was running. Negative numbers stand for work outside steps,
+            such as -1 for constant folding.
+        kernel_name: The node that asked for it, or `Unknown`.
+        tensor: The tensor's type, shape and buffer.
+    """
+
+    step_id: int = field(
+        1,
+        "int64",
+        "The step that was running. Negative numbers stand for work outside steps, such as -1 for constant folding.",
+        json_name="stepId",
+    )
+    kernel_name: str = field(
+        2, "string", "The node that asked for it, or `Unknown`.", json_name="kernelName"
+    )
     tensor: TensorDescription | None = field(
-        3, "tensorflow.TensorDescription", "`tensorflow.TensorDescription tensor = 3`"
+        3, "tensorflow.TensorDescription", "The tensor's type, shape and buffer."
     )
 
 
 class MemoryLogTensorDeallocation(Message, proto_name="tensorflow.MemoryLogTensorDeallocation"):
-    """`message tensorflow.MemoryLogTensorDeallocation`"""
+    """A line of the memory log: a tensor's buffer was freed.
 
-    allocation_id: int = field(1, "int64", "`int64 allocation_id = 1`", json_name="allocationId")
+    Attributes:
+        allocation_id: The number that the buffer got when it was allocated.
+        allocator_name: The allocator that gave that number.
+    """
+
+    allocation_id: int = field(
+        1,
+        "int64",
+        "The number that the buffer got when it was allocated.",
+        json_name="allocationId",
+    )
     allocator_name: str = field(
-        2, "string", "`string allocator_name = 2`", json_name="allocatorName"
+        2, "string", "The allocator that gave that number.", json_name="allocatorName"
     )
 
 
 class MemoryLogTensorOutput(Message, proto_name="tensorflow.MemoryLogTensorOutput"):
-    """`message tensorflow.MemoryLogTensorOutput`"""
+    """A line of the memory log: a node produced a tensor.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
-    kernel_name: str = field(2, "string", "`string kernel_name = 2`", json_name="kernelName")
-    index: int = field(3, "int32", "`int32 index = 3`")
+    Attributes:
+        step_id: The step that was running.
+        kernel_name: The node that produced it.
+        index: Which of the node's outputs it is, counted from 0.
+        tensor: The tensor's type, shape and buffer.
+    """
+
+    step_id: int = field(1, "int64", "The step that was running.", json_name="stepId")
+    kernel_name: str = field(2, "string", "The node that produced it.", json_name="kernelName")
+    index: int = field(3, "int32", "Which of the node's outputs it is, counted from 0.")
     tensor: TensorDescription | None = field(
-        4, "tensorflow.TensorDescription", "`tensorflow.TensorDescription tensor = 4`"
+        4, "tensorflow.TensorDescription", "The tensor's type, shape and buffer."
     )
 
 
 class MemoryLogRawAllocation(Message, proto_name="tensorflow.MemoryLogRawAllocation"):
-    """`message tensorflow.MemoryLogRawAllocation`"""
+    """A line of the memory log: memory was allocated for something other than a tensor, such as
+    scratch space.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
-    operation: str = field(2, "string", "`string operation = 2`")
-    num_bytes: int = field(3, "int64", "`int64 num_bytes = 3`", json_name="numBytes")
-    ptr: int = field(4, "uint64", "`uint64 ptr = 4`")
-    allocation_id: int = field(5, "int64", "`int64 allocation_id = 5`", json_name="allocationId")
+    Attributes:
+        step_id: The step that was running. Negative numbers stand for work outside steps.
+        operation: What asked for the memory.
+        num_bytes: The size of the block.
+        ptr: The address of the block.
+        allocation_id: The allocator's serial number for the block, which its release
+            repeats.
+        allocator_name: The allocator, such as `GPU_0_bfc`.
+    """
+
+    step_id: int = field(
+        1,
+        "int64",
+        "The step that was running. Negative numbers stand for work outside steps.",
+        json_name="stepId",
+    )
+    operation: str = field(2, "string", "What asked for the memory.")
+    num_bytes: int = field(3, "int64", "The size of the block.", json_name="numBytes")
+    ptr: int = field(4, "uint64", "The address of the block.")
+    allocation_id: int = field(
+        5,
+        "int64",
+        "The allocator's serial number for the block, which its release repeats.",
+        json_name="allocationId",
+    )
     allocator_name: str = field(
-        6, "string", "`string allocator_name = 6`", json_name="allocatorName"
+        6, "string", "The allocator, such as `GPU_0_bfc`.", json_name="allocatorName"
     )
 
 
 class MemoryLogRawDeallocation(Message, proto_name="tensorflow.MemoryLogRawDeallocation"):
-    """`message tensorflow.MemoryLogRawDeallocation`"""
+    """A line of the memory log: memory that held no tensor was freed.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
-    operation: str = field(2, "string", "`string operation = 2`")
-    allocation_id: int = field(3, "int64", "`int64 allocation_id = 3`", json_name="allocationId")
-    allocator_name: str = field(
-        4, "string", "`string allocator_name = 4`", json_name="allocatorName"
+    Attributes:
+        step_id: The step that was running. Negative numbers stand for work outside steps.
+        operation: What freed the memory.
+        allocation_id: The number that the block got when it was allocated.
+        allocator_name: The allocator that gave that number.
+        deferred: True when the release was only queued, to happen once the GPU has caught
+            up.
+    """
+
+    step_id: int = field(
+        1,
+        "int64",
+        "The step that was running. Negative numbers stand for work outside steps.",
+        json_name="stepId",
     )
-    deferred: bool = field(5, "bool", "`bool deferred = 5`")
+    operation: str = field(2, "string", "What freed the memory.")
+    allocation_id: int = field(
+        3, "int64", "The number that the block got when it was allocated.", json_name="allocationId"
+    )
+    allocator_name: str = field(
+        4, "string", "The allocator that gave that number.", json_name="allocatorName"
+    )
+    deferred: bool = field(
+        5, "bool", "True when the release was only queued, to happen once the GPU has caught up."
+    )

@@ -12,224 +12,401 @@ from tfmodels.proto.tensorflow.error._error_codes import Code
 
 
 class CreateSessionRequest(Message, proto_name="tensorflow.CreateSessionRequest"):
-    """`message tensorflow.CreateSessionRequest`"""
+    """Asks a cluster's master for a new session.
+
+    Attributes:
+        graph_def: The graph to begin with, which can be extended later.
+        config: The session's settings.
+        target: The address by which the client reached the master, such as
+            `grpc://host:2222`.
+    """
 
     graph_def: GraphDef | None = field(
-        1, "tensorflow.GraphDef", "`tensorflow.GraphDef graph_def = 1`", json_name="graphDef"
+        1,
+        "tensorflow.GraphDef",
+        "The graph to begin with, which can be extended later.",
+        json_name="graphDef",
     )
-    config: ConfigProto | None = field(
-        2, "tensorflow.ConfigProto", "`tensorflow.ConfigProto config = 2`"
+    config: ConfigProto | None = field(2, "tensorflow.ConfigProto", "The session's settings.")
+    target: str = field(
+        3,
+        "string",
+        "The address by which the client reached the master, such as `grpc://host:2222`.",
     )
-    target: str = field(3, "string", "`string target = 3`")
 
 
 class CreateSessionResponse(Message, proto_name="tensorflow.CreateSessionResponse"):
-    """`message tensorflow.CreateSessionResponse`"""
+    """A master's answer to `CreateSession`.
+
+    Attributes:
+        session_handle: The name to give in all later requests for the session.
+        graph_version: The number to give as `current_graph_version` when the graph is
+            first extended.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1,
+        "string",
+        "The name to give in all later requests for the session.",
+        json_name="sessionHandle",
     )
-    graph_version: int = field(2, "int64", "`int64 graph_version = 2`", json_name="graphVersion")
+    graph_version: int = field(
+        2,
+        "int64",
+        "The number to give as `current_graph_version` when the graph is first extended.",
+        json_name="graphVersion",
+    )
 
 
 class ExtendSessionRequest(Message, proto_name="tensorflow.ExtendSessionRequest"):
-    """`message tensorflow.ExtendSessionRequest`"""
+    """Asks a master to add nodes to a session's graph.
+
+    Attributes:
+        session_handle: The session, as `CreateSession` named it.
+        graph_def: Only the new nodes. Their names must not be in use.
+        current_graph_version: The version that the client last heard of. The request
+            fails if the graph has changed since.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session, as `CreateSession` named it.", json_name="sessionHandle"
     )
     graph_def: GraphDef | None = field(
-        2, "tensorflow.GraphDef", "`tensorflow.GraphDef graph_def = 2`", json_name="graphDef"
+        2,
+        "tensorflow.GraphDef",
+        "Only the new nodes. Their names must not be in use.",
+        json_name="graphDef",
     )
     current_graph_version: int = field(
-        3, "int64", "`int64 current_graph_version = 3`", json_name="currentGraphVersion"
+        3,
+        "int64",
+        "The version that the client last heard of. The request fails if the graph has changed since.",
+        json_name="currentGraphVersion",
     )
 
 
 class ExtendSessionResponse(Message, proto_name="tensorflow.ExtendSessionResponse"):
-    """`message tensorflow.ExtendSessionResponse`"""
+    """A master's answer to `ExtendSession`.
+
+    Attributes:
+        new_graph_version: The number to give as `current_graph_version` next time.
+    """
 
     new_graph_version: int = field(
-        4, "int64", "`int64 new_graph_version = 4`", json_name="newGraphVersion"
+        4,
+        "int64",
+        "The number to give as `current_graph_version` next time.",
+        json_name="newGraphVersion",
     )
 
 
 class RunStepRequest(Message, proto_name="tensorflow.RunStepRequest"):
-    """`message tensorflow.RunStepRequest`"""
+    """Asks a master to run a session's graph once, as `Session.run` does.
+
+    Attributes:
+        session_handle: The session, as `CreateSession` named it.
+        feed: Values to use in place of tensors of the graph.
+        fetch: The tensors to return, such as `y:0`.
+        target: Nodes to run for their effect alone.
+        options: The settings of this run, such as tracing.
+        partial_run_handle: Continues the partial run that `PartialRunSetup` gave this
+            name. Empty for an ordinary run.
+        store_errors_in_response_body: Has a failure reported in the response's fields
+            while the call itself succeeds, so that a long message is not cut short.
+        request_id: A random number by which the master spots a repeated request and
+            refuses it; 0 skips that check.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session, as `CreateSession` named it.", json_name="sessionHandle"
     )
     feed: list[NamedTensorProto] = field(
         2,
         "tensorflow.NamedTensorProto",
-        "`repeated tensorflow.NamedTensorProto feed = 2`",
+        "Values to use in place of tensors of the graph.",
         repeated=True,
     )
-    fetch: list[str] = field(3, "string", "`repeated string fetch = 3`", repeated=True)
-    target: list[str] = field(4, "string", "`repeated string target = 4`", repeated=True)
+    fetch: list[str] = field(3, "string", "The tensors to return, such as `y:0`.", repeated=True)
+    target: list[str] = field(4, "string", "Nodes to run for their effect alone.", repeated=True)
     options: RunOptions | None = field(
-        5, "tensorflow.RunOptions", "`tensorflow.RunOptions options = 5`"
+        5, "tensorflow.RunOptions", "The settings of this run, such as tracing."
     )
     partial_run_handle: str = field(
-        6, "string", "`string partial_run_handle = 6`", json_name="partialRunHandle"
+        6,
+        "string",
+        "Continues the partial run that `PartialRunSetup` gave this name. Empty for an ordinary run.",
+        json_name="partialRunHandle",
     )
     store_errors_in_response_body: bool = field(
-        7, "bool", "`bool store_errors_in_response_body = 7`", json_name="storeErrorsInResponseBody"
+        7,
+        "bool",
+        "Has a failure reported in the response's fields while the call itself succeeds, so that a long message is not cut short.",
+        json_name="storeErrorsInResponseBody",
     )
-    request_id: int = field(8, "int64", "`int64 request_id = 8`", json_name="requestId")
+    request_id: int = field(
+        8,
+        "int64",
+        "A random number by which the master spots a repeated request and refuses it; 0 skips that check.",
+        json_name="requestId",
+    )
 
 
 class RunStepResponse(Message, proto_name="tensorflow.RunStepResponse"):
-    """`message tensorflow.RunStepResponse`"""
+    """A master's answer to `RunStep`.
+
+    Attributes:
+        tensor: The fetched values. Match them by name, not by position.
+        metadata: The traces and graphs that the options asked for.
+        status_code: With `store_errors_in_response_body`, how the run ended.
+        status_error_message: The failure in words, if `status_code` is not `OK`.
+    """
 
     tensor: list[NamedTensorProto] = field(
         1,
         "tensorflow.NamedTensorProto",
-        "`repeated tensorflow.NamedTensorProto tensor = 1`",
+        "The fetched values. Match them by name, not by position.",
         repeated=True,
     )
     metadata: RunMetadata | None = field(
-        2, "tensorflow.RunMetadata", "`tensorflow.RunMetadata metadata = 2`"
+        2, "tensorflow.RunMetadata", "The traces and graphs that the options asked for."
     )
     status_code: Code = field(
         3,
         "tensorflow.error.Code",
-        "`tensorflow.error.Code status_code = 3`",
+        "With `store_errors_in_response_body`, how the run ended.",
         json_name="statusCode",
         enum=True,
     )
     status_error_message: str = field(
-        4, "string", "`string status_error_message = 4`", json_name="statusErrorMessage"
+        4,
+        "string",
+        "The failure in words, if `status_code` is not `OK`.",
+        json_name="statusErrorMessage",
     )
 
 
 class PartialRunSetupRequest(Message, proto_name="tensorflow.PartialRunSetupRequest"):
-    """`message tensorflow.PartialRunSetupRequest`"""
+    """Announces a run whose feeds and fetches will be spread over several `RunStep` calls.
+
+    Attributes:
+        session_handle: The session, as `CreateSession` named it.
+        feed: Every tensor that those calls may feed.
+        fetch: Every tensor that those calls may fetch.
+        target: Nodes to run for their effect alone.
+        request_id: A random number by which the master spots a repeated request and
+            refuses it; 0 skips that check.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session, as `CreateSession` named it.", json_name="sessionHandle"
     )
-    feed: list[str] = field(2, "string", "`repeated string feed = 2`", repeated=True)
-    fetch: list[str] = field(3, "string", "`repeated string fetch = 3`", repeated=True)
-    target: list[str] = field(4, "string", "`repeated string target = 4`", repeated=True)
-    request_id: int = field(5, "int64", "`int64 request_id = 5`", json_name="requestId")
+    feed: list[str] = field(2, "string", "Every tensor that those calls may feed.", repeated=True)
+    fetch: list[str] = field(3, "string", "Every tensor that those calls may fetch.", repeated=True)
+    target: list[str] = field(4, "string", "Nodes to run for their effect alone.", repeated=True)
+    request_id: int = field(
+        5,
+        "int64",
+        "A random number by which the master spots a repeated request and refuses it; 0 skips that check.",
+        json_name="requestId",
+    )
 
 
 class PartialRunSetupResponse(Message, proto_name="tensorflow.PartialRunSetupResponse"):
-    """`message tensorflow.PartialRunSetupResponse`"""
+    """A master's answer to `PartialRunSetup`.
+
+    Attributes:
+        partial_run_handle: The name to give in each `RunStep` call of the run.
+    """
 
     partial_run_handle: str = field(
-        1, "string", "`string partial_run_handle = 1`", json_name="partialRunHandle"
+        1,
+        "string",
+        "The name to give in each `RunStep` call of the run.",
+        json_name="partialRunHandle",
     )
 
 
 class CloseSessionRequest(Message, proto_name="tensorflow.CloseSessionRequest"):
-    """`message tensorflow.CloseSessionRequest`"""
+    """Asks a master to end a session and free what it holds.
+
+    Attributes:
+        session_handle: The session, as `CreateSession` named it.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session, as `CreateSession` named it.", json_name="sessionHandle"
     )
 
 
 class CloseSessionResponse(Message, proto_name="tensorflow.CloseSessionResponse"):
-    """`message tensorflow.CloseSessionResponse`"""
+    """Confirms `CloseSession`. It has no fields."""
 
 
 class ResetRequest(Message, proto_name="tensorflow.ResetRequest"):
-    """`message tensorflow.ResetRequest`"""
+    """Asks a master to close all its sessions and have the workers drop resources, such as
+    variables and queues.
 
-    container: list[str] = field(1, "string", "`repeated string container = 1`", repeated=True)
+    Attributes:
+        container: The resource containers to empty. With none, the default container is
+            emptied.
+        device_filters: Partial device names, such as `/job:ps`, that limit which workers
+            are reset. With none, all are.
+    """
+
+    container: list[str] = field(
+        1,
+        "string",
+        "The resource containers to empty. With none, the default container is emptied.",
+        repeated=True,
+    )
     device_filters: list[str] = field(
         2,
         "string",
-        "`repeated string device_filters = 2`",
+        "Partial device names, such as `/job:ps`, that limit which workers are reset. With none, all are.",
         json_name="deviceFilters",
         repeated=True,
     )
 
 
 class ResetResponse(Message, proto_name="tensorflow.ResetResponse"):
-    """`message tensorflow.ResetResponse`"""
+    """Confirms `Reset`. It has no fields."""
 
 
 class ListDevicesRequest(Message, proto_name="tensorflow.ListDevicesRequest"):
-    """`message tensorflow.ListDevicesRequest`"""
+    """Asks a master which devices there are.
+
+    Attributes:
+        session_handle: A session whose own cluster is meant. Empty asks about the cluster
+            that the master was started with.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1,
+        "string",
+        "A session whose own cluster is meant. Empty asks about the cluster that the master was started with.",
+        json_name="sessionHandle",
     )
 
 
 class ListDevicesResponse(Message, proto_name="tensorflow.ListDevicesResponse"):
-    """`message tensorflow.ListDevicesResponse`"""
+    """A master's answer to `ListDevices`.
+
+    Attributes:
+        local_device: The devices of the master's own process.
+        remote_device: The devices of the other tasks.
+    """
 
     local_device: list[DeviceAttributes] = field(
         1,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes local_device = 1`",
+        "The devices of the master's own process.",
         json_name="localDevice",
         repeated=True,
     )
     remote_device: list[DeviceAttributes] = field(
         2,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes remote_device = 2`",
+        "The devices of the other tasks.",
         json_name="remoteDevice",
         repeated=True,
     )
 
 
 class MakeCallableRequest(Message, proto_name="tensorflow.MakeCallableRequest"):
-    """`message tensorflow.MakeCallableRequest`"""
+    """Asks a master to prepare a fixed choice of feeds and fetches for repeated runs.
+
+    Attributes:
+        session_handle: The session, as `CreateSession` named it.
+        options: The feeds, fetches and targets.
+        request_id: A random number by which the master spots a repeated request and
+            refuses it; 0 skips that check.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session, as `CreateSession` named it.", json_name="sessionHandle"
     )
     options: CallableOptions | None = field(
-        2, "tensorflow.CallableOptions", "`tensorflow.CallableOptions options = 2`"
+        2, "tensorflow.CallableOptions", "The feeds, fetches and targets."
     )
-    request_id: int = field(3, "int64", "`int64 request_id = 3`", json_name="requestId")
+    request_id: int = field(
+        3,
+        "int64",
+        "A random number by which the master spots a repeated request and refuses it; 0 skips that check.",
+        json_name="requestId",
+    )
 
 
 class MakeCallableResponse(Message, proto_name="tensorflow.MakeCallableResponse"):
-    """`message tensorflow.MakeCallableResponse`"""
+    """A master's answer to `MakeCallable`.
 
-    handle: int = field(1, "int64", "`int64 handle = 1`")
+    Attributes:
+        handle: The number by which to run the callable and to release it.
+    """
+
+    handle: int = field(1, "int64", "The number by which to run the callable and to release it.")
 
 
 class RunCallableRequest(Message, proto_name="tensorflow.RunCallableRequest"):
-    """`message tensorflow.RunCallableRequest`"""
+    """Asks a master to run a prepared callable once.
+
+    Attributes:
+        session_handle: The session in which it was made.
+        handle: The number that `MakeCallable` returned.
+        feed: A value for each of the callable's feeds, in their order.
+        request_id: A random number by which the master spots a repeated request and
+            refuses it; 0 skips that check.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session in which it was made.", json_name="sessionHandle"
     )
-    handle: int = field(2, "int64", "`int64 handle = 2`")
+    handle: int = field(2, "int64", "The number that `MakeCallable` returned.")
     feed: list[TensorProto] = field(
-        3, "tensorflow.TensorProto", "`repeated tensorflow.TensorProto feed = 3`", repeated=True
+        3,
+        "tensorflow.TensorProto",
+        "A value for each of the callable's feeds, in their order.",
+        repeated=True,
     )
-    request_id: int = field(4, "int64", "`int64 request_id = 4`", json_name="requestId")
+    request_id: int = field(
+        4,
+        "int64",
+        "A random number by which the master spots a repeated request and refuses it; 0 skips that check.",
+        json_name="requestId",
+    )
 
 
 class RunCallableResponse(Message, proto_name="tensorflow.RunCallableResponse"):
-    """`message tensorflow.RunCallableResponse`"""
+    """A master's answer to `RunCallable`.
+
+    Attributes:
+        fetch: A value for each of the callable's fetches, in their order.
+        metadata: The traces and graphs that the callable's options asked for.
+    """
 
     fetch: list[TensorProto] = field(
-        1, "tensorflow.TensorProto", "`repeated tensorflow.TensorProto fetch = 1`", repeated=True
+        1,
+        "tensorflow.TensorProto",
+        "A value for each of the callable's fetches, in their order.",
+        repeated=True,
     )
     metadata: RunMetadata | None = field(
-        2, "tensorflow.RunMetadata", "`tensorflow.RunMetadata metadata = 2`"
+        2, "tensorflow.RunMetadata", "The traces and graphs that the callable's options asked for."
     )
 
 
 class ReleaseCallableRequest(Message, proto_name="tensorflow.ReleaseCallableRequest"):
-    """`message tensorflow.ReleaseCallableRequest`"""
+    """Tells a master that a callable will not be run again.
+
+    Attributes:
+        session_handle: The session in which it was made.
+        handle: The number that `MakeCallable` returned.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session in which it was made.", json_name="sessionHandle"
     )
-    handle: int = field(2, "int64", "`int64 handle = 2`")
+    handle: int = field(2, "int64", "The number that `MakeCallable` returned.")
 
 
 class ReleaseCallableResponse(Message, proto_name="tensorflow.ReleaseCallableResponse"):
-    """`message tensorflow.ReleaseCallableResponse`"""
+    """Confirms `ReleaseCallable`. It has no fields."""

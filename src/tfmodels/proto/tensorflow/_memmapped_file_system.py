@@ -8,19 +8,32 @@ from tfmodels.model import Message, field
 class MemmappedFileSystemDirectoryElement(
     Message, proto_name="tensorflow.MemmappedFileSystemDirectoryElement"
 ):
-    """`message tensorflow.MemmappedFileSystemDirectoryElement`"""
+    """One region of a memory-mapped package: a tensor's data or a serialized message.
 
-    offset: int = field(1, "uint64", "`uint64 offset = 1`")
-    name: str = field(2, "string", "`string name = 2`")
-    length: int = field(3, "uint64", "`uint64 length = 3`")
+    Attributes:
+        offset: Where it begins, in bytes from the start of the package.
+        name: What it is opened by, which begins with `memmapped_package://`.
+        length: Its size in bytes.
+    """
+
+    offset: int = field(1, "uint64", "Where it begins, in bytes from the start of the package.")
+    name: str = field(
+        2, "string", "What it is opened by, which begins with `memmapped_package://`."
+    )
+    length: int = field(3, "uint64", "Its size in bytes.")
 
 
 class MemmappedFileSystemDirectory(Message, proto_name="tensorflow.MemmappedFileSystemDirectory"):
-    """`message tensorflow.MemmappedFileSystemDirectory`"""
+    """The table of contents at the end of a package whose graph and weights are mapped into
+    memory instead of read.
+
+    Attributes:
+        element: The regions, in ascending order of offset.
+    """
 
     element: list[MemmappedFileSystemDirectoryElement] = field(
         1,
         "tensorflow.MemmappedFileSystemDirectoryElement",
-        "`repeated tensorflow.MemmappedFileSystemDirectoryElement element = 1`",
+        "The regions, in ascending order of offset.",
         repeated=True,
     )

@@ -8,54 +8,75 @@ from tfmodels.proto.tensorflow._types import DataType
 
 
 class OptimizedFunctionGraphOptimizationSource(Enum):
-    """`enum tensorflow.OptimizedFunctionGraph.OptimizationSource`"""
+    """When a function's graph was optimized."""
 
     __proto_name__ = "tensorflow.OptimizedFunctionGraph.OptimizationSource"
+    __proto_descriptions__ = {
+        "SOURCE_UNSPECIFIED": "Not recorded.",
+        "AOT": "Before the program ran, by a separate step.",
+        "JIT": "While the program ran, as the function was instantiated.",
+    }
 
     SOURCE_UNSPECIFIED = 0
+    """Not recorded."""
     AOT = 1
+    """Before the program ran, by a separate step."""
     JIT = 2
+    """While the program ran, as the function was instantiated."""
 
 
 class OptimizedFunctionGraph(Message, proto_name="tensorflow.OptimizedFunctionGraph"):
-    """`message tensorflow.OptimizedFunctionGraph`"""
+    """A multi-device function after placement and optimization but before it is split by device,
+    kept so that this work need not be repeated.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: The function that the graph was made from.
+        function_graph: The optimized body, with each node on its device and the functions
+            that it calls in its library.
+        node_name_to_control_ret: For each node that must run although no result depends
+            on it, the name of its control output in the function.
+        ret_types: The element type of each result, in order.
+        num_return_nodes: How many results the function has.
+        source: When the optimization was done.
+        optimization_time_usecs: How long it took, in microseconds.
+    """
+
+    name: str = field(1, "string", "The function that the graph was made from.")
     function_graph: GraphDef | None = field(
         2,
         "tensorflow.GraphDef",
-        "`tensorflow.GraphDef function_graph = 2`",
+        "The optimized body, with each node on its device and the functions that it calls in its library.",
         json_name="functionGraph",
     )
     node_name_to_control_ret: dict[str, str] = field(
         3,
         "string",
-        "`map<string, string> node_name_to_control_ret = 3`",
+        "For each node that must run although no result depends on it, the name of its control output in the function.",
         json_name="nodeNameToControlRet",
         key="string",
     )
     ret_types: list[DataType] = field(
         4,
         "tensorflow.DataType",
-        "`repeated tensorflow.DataType ret_types = 4`",
+        "The element type of each result, in order.",
         json_name="retTypes",
         repeated=True,
         enum=True,
     )
     num_return_nodes: int = field(
-        5, "uint32", "`uint32 num_return_nodes = 5`", json_name="numReturnNodes"
+        5, "uint32", "How many results the function has.", json_name="numReturnNodes"
     )
     source: OptimizedFunctionGraphOptimizationSource | None = field(
         7,
         "tensorflow.OptimizedFunctionGraph.OptimizationSource",
-        "`optional tensorflow.OptimizedFunctionGraph.OptimizationSource source = 7`",
+        "When the optimization was done.",
         optional=True,
         enum=True,
     )
     optimization_time_usecs: int | None = field(
         8,
         "uint64",
-        "`optional uint64 optimization_time_usecs = 8`",
+        "How long it took, in microseconds.",
         json_name="optimizationTimeUsecs",
         optional=True,
     )

@@ -7,24 +7,44 @@ from tfmodels.proto.tensorflow.error._error_codes import Code
 
 
 class QueueRunnerDef(Message, proto_name="tensorflow.QueueRunnerDef"):
-    """`message tensorflow.QueueRunnerDef`"""
+    """A TensorFlow 1 `QueueRunner`, whose threads keep a queue filled. Kept in a meta graph's
+    collection `queue_runners`.
 
-    queue_name: str = field(1, "string", "`string queue_name = 1`", json_name="queueName")
+    Attributes:
+        queue_name: The node of the queue.
+        enqueue_op_name: The nodes that add to the queue. Each is run over and over by a
+            thread of its own.
+        close_op_name: The node that closes the queue once the input has run out.
+        cancel_op_name: The node that closes the queue and also drops waiting enqueues,
+            run when a stop is requested.
+        queue_closed_exception_types: The errors that a thread takes for the normal end of
+            input. With none, that is `OUT_OF_RANGE`.
+    """
+
+    queue_name: str = field(1, "string", "The node of the queue.", json_name="queueName")
     enqueue_op_name: list[str] = field(
         2,
         "string",
-        "`repeated string enqueue_op_name = 2`",
+        "The nodes that add to the queue. Each is run over and over by a thread of its own.",
         json_name="enqueueOpName",
         repeated=True,
     )
-    close_op_name: str = field(3, "string", "`string close_op_name = 3`", json_name="closeOpName")
+    close_op_name: str = field(
+        3,
+        "string",
+        "The node that closes the queue once the input has run out.",
+        json_name="closeOpName",
+    )
     cancel_op_name: str = field(
-        4, "string", "`string cancel_op_name = 4`", json_name="cancelOpName"
+        4,
+        "string",
+        "The node that closes the queue and also drops waiting enqueues, run when a stop is requested.",
+        json_name="cancelOpName",
     )
     queue_closed_exception_types: list[Code] = field(
         5,
         "tensorflow.error.Code",
-        "`repeated tensorflow.error.Code queue_closed_exception_types = 5`",
+        "The errors that a thread takes for the normal end of input. With none, that is `OUT_OF_RANGE`.",
         json_name="queueClosedExceptionTypes",
         repeated=True,
         enum=True,

@@ -6,11 +6,30 @@ from tfmodels.model import Message, field
 
 
 class ReaderBaseState(Message, proto_name="tensorflow.ReaderBaseState"):
-    """`message tensorflow.ReaderBaseState`"""
+    """How far a TensorFlow 1 reader op has got, saved so that it can go on later. A unit of work
+    is usually a file.
 
-    work_started: int = field(1, "int64", "`int64 work_started = 1`", json_name="workStarted")
-    work_finished: int = field(2, "int64", "`int64 work_finished = 2`", json_name="workFinished")
-    num_records_produced: int = field(
-        3, "int64", "`int64 num_records_produced = 3`", json_name="numRecordsProduced"
+    Attributes:
+        work_started: How many units it has begun.
+        work_finished: How many it has read to the end: one fewer than `work_started`
+            while it is in the middle of one.
+        num_records_produced: How many records it has returned from all units together.
+        current_work: The unit being read, usually a file name.
+    """
+
+    work_started: int = field(1, "int64", "How many units it has begun.", json_name="workStarted")
+    work_finished: int = field(
+        2,
+        "int64",
+        "How many it has read to the end: one fewer than `work_started` while it is in the middle of one.",
+        json_name="workFinished",
     )
-    current_work: bytes = field(4, "bytes", "`bytes current_work = 4`", json_name="currentWork")
+    num_records_produced: int = field(
+        3,
+        "int64",
+        "How many records it has returned from all units together.",
+        json_name="numRecordsProduced",
+    )
+    current_work: bytes = field(
+        4, "bytes", "The unit being read, usually a file name.", json_name="currentWork"
+    )

@@ -28,167 +28,203 @@ from tfmodels.proto.tensorflow._master import (
 
 
 class NewReplaySession(Message, proto_name="tensorflow.NewReplaySession"):
-    """`message tensorflow.NewReplaySession`"""
+    """Marks the start of a session in a log of calls to a master.
+
+    Attributes:
+        devices: The devices that the session had when it was recorded.
+        session_handle: The name that the logged calls use for it.
+    """
 
     devices: ListDevicesResponse | None = field(
-        1, "tensorflow.ListDevicesResponse", "`tensorflow.ListDevicesResponse devices = 1`"
+        1,
+        "tensorflow.ListDevicesResponse",
+        "The devices that the session had when it was recorded.",
     )
     session_handle: str = field(
-        2, "string", "`string session_handle = 2`", json_name="sessionHandle"
+        2, "string", "The name that the logged calls use for it.", json_name="sessionHandle"
     )
 
 
 class ReplayOp(Message, proto_name="tensorflow.ReplayOp"):
-    """`message tensorflow.ReplayOp`"""
+    """One call to a master with its answer, logged so that it can be played again. Set one
+    request, and the response that goes with it.
+
+    Attributes:
+        create_session: A call that opened a session.
+        extend_session: A call that added nodes to the graph.
+        partial_run_setup: A call that announced a partial run.
+        run_step: A call that ran the graph.
+        close_session: A call that ended a session.
+        list_devices: A call that asked for the devices.
+        reset_request: A call that emptied resource containers.
+        make_callable: A call that prepared a callable.
+        run_callable: A call that ran a callable.
+        release_callable: A call that gave up a callable.
+        new_replay_session: No call, but the start of a recorded session.
+        create_session_response: The answer to `create_session`.
+        extend_session_response: The answer to `extend_session`.
+        partial_run_setup_response: The answer to `partial_run_setup`.
+        run_step_response: The answer to `run_step`.
+        close_session_response: The answer to `close_session`.
+        list_devices_response: The answer to `list_devices`.
+        reset_request_response: The answer to `reset_request`.
+        make_callable_response: The answer to `make_callable`.
+        run_callable_response: The answer to `run_callable`.
+        release_callable_response: The answer to `release_callable`.
+        start_time_us: When the call was made, in microseconds.
+        end_time_us: When it returned, in microseconds on the same clock.
+    """
 
     create_session: CreateSessionRequest | None = field(
         1,
         "tensorflow.CreateSessionRequest",
-        "`tensorflow.CreateSessionRequest create_session = 1`",
+        "A call that opened a session.",
         json_name="createSession",
         oneof="op",
     )
     extend_session: ExtendSessionRequest | None = field(
         2,
         "tensorflow.ExtendSessionRequest",
-        "`tensorflow.ExtendSessionRequest extend_session = 2`",
+        "A call that added nodes to the graph.",
         json_name="extendSession",
         oneof="op",
     )
     partial_run_setup: PartialRunSetupRequest | None = field(
         3,
         "tensorflow.PartialRunSetupRequest",
-        "`tensorflow.PartialRunSetupRequest partial_run_setup = 3`",
+        "A call that announced a partial run.",
         json_name="partialRunSetup",
         oneof="op",
     )
     run_step: RunStepRequest | None = field(
         4,
         "tensorflow.RunStepRequest",
-        "`tensorflow.RunStepRequest run_step = 4`",
+        "A call that ran the graph.",
         json_name="runStep",
         oneof="op",
     )
     close_session: CloseSessionRequest | None = field(
         5,
         "tensorflow.CloseSessionRequest",
-        "`tensorflow.CloseSessionRequest close_session = 5`",
+        "A call that ended a session.",
         json_name="closeSession",
         oneof="op",
     )
     list_devices: ListDevicesRequest | None = field(
         6,
         "tensorflow.ListDevicesRequest",
-        "`tensorflow.ListDevicesRequest list_devices = 6`",
+        "A call that asked for the devices.",
         json_name="listDevices",
         oneof="op",
     )
     reset_request: ResetRequest | None = field(
         7,
         "tensorflow.ResetRequest",
-        "`tensorflow.ResetRequest reset_request = 7`",
+        "A call that emptied resource containers.",
         json_name="resetRequest",
         oneof="op",
     )
     make_callable: MakeCallableRequest | None = field(
         8,
         "tensorflow.MakeCallableRequest",
-        "`tensorflow.MakeCallableRequest make_callable = 8`",
+        "A call that prepared a callable.",
         json_name="makeCallable",
         oneof="op",
     )
     run_callable: RunCallableRequest | None = field(
         9,
         "tensorflow.RunCallableRequest",
-        "`tensorflow.RunCallableRequest run_callable = 9`",
+        "A call that ran a callable.",
         json_name="runCallable",
         oneof="op",
     )
     release_callable: ReleaseCallableRequest | None = field(
         10,
         "tensorflow.ReleaseCallableRequest",
-        "`tensorflow.ReleaseCallableRequest release_callable = 10`",
+        "A call that gave up a callable.",
         json_name="releaseCallable",
         oneof="op",
     )
     new_replay_session: NewReplaySession | None = field(
         11,
         "tensorflow.NewReplaySession",
-        "`tensorflow.NewReplaySession new_replay_session = 11`",
+        "No call, but the start of a recorded session.",
         json_name="newReplaySession",
         oneof="op",
     )
     create_session_response: CreateSessionResponse | None = field(
         21,
         "tensorflow.CreateSessionResponse",
-        "`tensorflow.CreateSessionResponse create_session_response = 21`",
+        "The answer to `create_session`.",
         json_name="createSessionResponse",
         oneof="response",
     )
     extend_session_response: ExtendSessionResponse | None = field(
         22,
         "tensorflow.ExtendSessionResponse",
-        "`tensorflow.ExtendSessionResponse extend_session_response = 22`",
+        "The answer to `extend_session`.",
         json_name="extendSessionResponse",
         oneof="response",
     )
     partial_run_setup_response: PartialRunSetupResponse | None = field(
         23,
         "tensorflow.PartialRunSetupResponse",
-        "`tensorflow.PartialRunSetupResponse partial_run_setup_response = 23`",
+        "The answer to `partial_run_setup`.",
         json_name="partialRunSetupResponse",
         oneof="response",
     )
     run_step_response: RunStepResponse | None = field(
         24,
         "tensorflow.RunStepResponse",
-        "`tensorflow.RunStepResponse run_step_response = 24`",
+        "The answer to `run_step`.",
         json_name="runStepResponse",
         oneof="response",
     )
     close_session_response: CloseSessionResponse | None = field(
         25,
         "tensorflow.CloseSessionResponse",
-        "`tensorflow.CloseSessionResponse close_session_response = 25`",
+        "The answer to `close_session`.",
         json_name="closeSessionResponse",
         oneof="response",
     )
     list_devices_response: ListDevicesResponse | None = field(
         26,
         "tensorflow.ListDevicesResponse",
-        "`tensorflow.ListDevicesResponse list_devices_response = 26`",
+        "The answer to `list_devices`.",
         json_name="listDevicesResponse",
         oneof="response",
     )
     reset_request_response: ResetResponse | None = field(
         27,
         "tensorflow.ResetResponse",
-        "`tensorflow.ResetResponse reset_request_response = 27`",
+        "The answer to `reset_request`.",
         json_name="resetRequestResponse",
         oneof="response",
     )
     make_callable_response: MakeCallableResponse | None = field(
         28,
         "tensorflow.MakeCallableResponse",
-        "`tensorflow.MakeCallableResponse make_callable_response = 28`",
+        "The answer to `make_callable`.",
         json_name="makeCallableResponse",
         oneof="response",
     )
     run_callable_response: RunCallableResponse | None = field(
         29,
         "tensorflow.RunCallableResponse",
-        "`tensorflow.RunCallableResponse run_callable_response = 29`",
+        "The answer to `run_callable`.",
         json_name="runCallableResponse",
         oneof="response",
     )
     release_callable_response: ReleaseCallableResponse | None = field(
         30,
         "tensorflow.ReleaseCallableResponse",
-        "`tensorflow.ReleaseCallableResponse release_callable_response = 30`",
+        "The answer to `release_callable`.",
         json_name="releaseCallableResponse",
         oneof="response",
     )
     start_time_us: float = field(
-        31, "double", "`double start_time_us = 31`", json_name="startTimeUs"
+        31, "double", "When the call was made, in microseconds.", json_name="startTimeUs"
     )
-    end_time_us: float = field(32, "double", "`double end_time_us = 32`", json_name="endTimeUs")
+    end_time_us: float = field(
+        32, "double", "When it returned, in microseconds on the same clock.", json_name="endTimeUs"
+    )

@@ -39,20 +39,37 @@ class RewriterConfigCpuLayout(Enum):
     """The change of image layout that Grappler makes on the CPU."""
 
     __proto_name__ = "tensorflow.RewriterConfig.CpuLayout"
+    __proto_descriptions__ = {
+        "NO_CONVERSION_ON_CPU": "Images keep the layout that the graph gives them.",
+        "NCHW_TO_NHWC": "Ops that have channels first are rewritten to have them last.",
+        "NHWC_TO_NCHW": "Ops that have channels last are to have them first. Grappler's layout pass does not support this on the CPU.",
+    }
 
     NO_CONVERSION_ON_CPU = 0
+    """Images keep the layout that the graph gives them."""
     NCHW_TO_NHWC = 1
+    """Ops that have channels first are rewritten to have them last."""
     NHWC_TO_NCHW = 2
+    """Ops that have channels last are to have them first. Grappler's layout pass does not
+    support this on the CPU."""
 
 
 class RewriterConfigNumIterationsType(Enum):
     """How often Grappler runs its series of passes. The default is twice."""
 
     __proto_name__ = "tensorflow.RewriterConfig.NumIterationsType"
+    __proto_descriptions__ = {
+        "DEFAULT_NUM_ITERS": "TensorFlow chooses, and makes two rounds.",
+        "ONE": "A single round, which is quicker.",
+        "TWO": "Two rounds, so that passes can build on each other's results.",
+    }
 
     DEFAULT_NUM_ITERS = 0
+    """TensorFlow chooses, and makes two rounds."""
     ONE = 1
+    """A single round, which is quicker."""
     TWO = 2
+    """Two rounds, so that passes can build on each other's results."""
 
 
 class RewriterConfigMemOptType(Enum):

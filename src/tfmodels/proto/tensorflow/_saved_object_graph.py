@@ -19,12 +19,18 @@ class FunctionSpecJitCompile(Enum):
     """Whether a function is compiled with XLA."""
 
     __proto_name__ = "tensorflow.FunctionSpec.JitCompile"
-    __proto_descriptions__ = {"DEFAULT": "Left to the runtime, as with `jit_compile=None`."}
+    __proto_descriptions__ = {
+        "DEFAULT": "Left to the runtime, as with `jit_compile=None`.",
+        "ON": "XLA compiles the function, as with `jit_compile=True`.",
+        "OFF": "It is not compiled as a whole, as with `jit_compile=False`.",
+    }
 
     DEFAULT = 0
     """Left to the runtime, as with `jit_compile=None`."""
     ON = 1
+    """XLA compiles the function, as with `jit_compile=True`."""
     OFF = 2
+    """It is not compiled as a whole, as with `jit_compile=False`."""
 
 
 class SavedUserObject(Message, proto_name="tensorflow.SavedUserObject"):

@@ -11,51 +11,77 @@ from tfmodels.proto.tensorflow._versions import VersionDef
 
 
 class SavedSliceMeta(Message, proto_name="tensorflow.SavedSliceMeta"):
-    """`message tensorflow.SavedSliceMeta`"""
+    """What a V1 checkpoint file holds of one tensor.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: The key under which it was saved, usually the variable's name.
+        shape: The size of the whole tensor along each axis.
+        type: The type of its elements.
+        slice: The parts that are in this file.
+    """
+
+    name: str = field(1, "string", "The key under which it was saved, usually the variable's name.")
     shape: TensorShapeProto | None = field(
-        2, "tensorflow.TensorShapeProto", "`tensorflow.TensorShapeProto shape = 2`"
+        2, "tensorflow.TensorShapeProto", "The size of the whole tensor along each axis."
     )
-    type: DataType = field(3, "tensorflow.DataType", "`tensorflow.DataType type = 3`", enum=True)
+    type: DataType = field(3, "tensorflow.DataType", "The type of its elements.", enum=True)
     slice: list[TensorSliceProto] = field(
-        4,
-        "tensorflow.TensorSliceProto",
-        "`repeated tensorflow.TensorSliceProto slice = 4`",
-        repeated=True,
+        4, "tensorflow.TensorSliceProto", "The parts that are in this file.", repeated=True
     )
 
 
 class SavedTensorSliceMeta(Message, proto_name="tensorflow.SavedTensorSliceMeta"):
-    """`message tensorflow.SavedTensorSliceMeta`"""
+    """The table of contents of a V1 checkpoint file.
+
+    Attributes:
+        tensor: One entry for each tensor of which the file holds at least a part.
+        versions: Which readers can open the file.
+    """
 
     tensor: list[SavedSliceMeta] = field(
         1,
         "tensorflow.SavedSliceMeta",
-        "`repeated tensorflow.SavedSliceMeta tensor = 1`",
+        "One entry for each tensor of which the file holds at least a part.",
         repeated=True,
     )
     versions: VersionDef | None = field(
-        2, "tensorflow.VersionDef", "`tensorflow.VersionDef versions = 2`"
+        2, "tensorflow.VersionDef", "Which readers can open the file."
     )
 
 
 class SavedSlice(Message, proto_name="tensorflow.SavedSlice"):
-    """`message tensorflow.SavedSlice`"""
+    """The values of one part of a tensor in a V1 checkpoint.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: The tensor, as the table of contents calls it.
+        slice: Which part of it this is.
+        data: The part's elements in a typed list. The type and shape are to be taken from
+            the table of contents.
+    """
+
+    name: str = field(1, "string", "The tensor, as the table of contents calls it.")
     slice: TensorSliceProto | None = field(
-        2, "tensorflow.TensorSliceProto", "`tensorflow.TensorSliceProto slice = 2`"
+        2, "tensorflow.TensorSliceProto", "Which part of it this is."
     )
     data: TensorProto | None = field(
-        3, "tensorflow.TensorProto", "`tensorflow.TensorProto data = 3`"
+        3,
+        "tensorflow.TensorProto",
+        "The part's elements in a typed list. The type and shape are to be taken from the table of contents.",
     )
 
 
 class SavedTensorSlices(Message, proto_name="tensorflow.SavedTensorSlices"):
-    """`message tensorflow.SavedTensorSlices`"""
+    """One entry of a checkpoint in the old single-file format, V1. The first entry has `meta`
+    and all others have `data`.
+
+    Attributes:
+        meta: The file's table of contents.
+        data: The values of one tensor, or of one part of it.
+    """
 
     meta: SavedTensorSliceMeta | None = field(
-        1, "tensorflow.SavedTensorSliceMeta", "`tensorflow.SavedTensorSliceMeta meta = 1`"
+        1, "tensorflow.SavedTensorSliceMeta", "The file's table of contents."
     )
-    data: SavedSlice | None = field(2, "tensorflow.SavedSlice", "`tensorflow.SavedSlice data = 2`")
+    data: SavedSlice | None = field(
+        2, "tensorflow.SavedSlice", "The values of one tensor, or of one part of it."
+    )

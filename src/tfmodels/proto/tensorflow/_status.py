@@ -7,8 +7,20 @@ from tfmodels.proto.tensorflow.error._error_codes import Code
 
 
 class StatusProto(Message, proto_name="tensorflow.StatusProto"):
-    """`message tensorflow.StatusProto`"""
+    """Whether something in TensorFlow succeeded, and if not, why.
 
-    code: Code = field(1, "tensorflow.error.Code", "`tensorflow.error.Code code = 1`", enum=True)
-    message: str = field(2, "string", "`string message = 2`")
-    payload: dict[str, bytes] = field(3, "bytes", "`map<string, bytes> payload = 3`", key="string")
+    Attributes:
+        code: `OK`, or the kind of failure.
+        message: The failure in words. Empty on success.
+        payload: Details for programs to read, usually serialized messages, each under the
+            URL of its type.
+    """
+
+    code: Code = field(1, "tensorflow.error.Code", "`OK`, or the kind of failure.", enum=True)
+    message: str = field(2, "string", "The failure in words. Empty on success.")
+    payload: dict[str, bytes] = field(
+        3,
+        "bytes",
+        "Details for programs to read, usually serialized messages, each under the URL of its type.",
+        key="string",
+    )

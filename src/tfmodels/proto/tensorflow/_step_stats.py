@@ -8,79 +8,135 @@ from tfmodels.proto.tensorflow._tensor_description import TensorDescription
 
 
 class AllocationRecord(Message, proto_name="tensorflow.AllocationRecord"):
-    """`message tensorflow.AllocationRecord`"""
+    """One allocation or release during a traced run.
 
-    alloc_micros: int = field(1, "int64", "`int64 alloc_micros = 1`", json_name="allocMicros")
-    alloc_bytes: int = field(2, "int64", "`int64 alloc_bytes = 2`", json_name="allocBytes")
+    Attributes:
+        alloc_micros: When it happened, in microseconds since 1970.
+        alloc_bytes: How many bytes were allocated. Negative for a release.
+    """
+
+    alloc_micros: int = field(
+        1, "int64", "When it happened, in microseconds since 1970.", json_name="allocMicros"
+    )
+    alloc_bytes: int = field(
+        2, "int64", "How many bytes were allocated. Negative for a release.", json_name="allocBytes"
+    )
 
 
 class AllocatorMemoryUsed(Message, proto_name="tensorflow.AllocatorMemoryUsed"):
-    """`message tensorflow.AllocatorMemoryUsed`"""
+    """What one run of a node took from one allocator.
+
+    Attributes:
+        allocator_name: The allocator, such as `cpu` or `GPU_0_bfc`.
+        total_bytes: The sum of all the node's allocations, whether or not they were freed
+            again.
+        peak_bytes: The most that the node held at one time.
+        live_bytes: What was still allocated when the node had finished.
+        allocator_bytes_in_use: What the allocator had handed out to everyone at that
+            point.
+        allocation_records: Each allocation and release, with its time.
+    """
 
     allocator_name: str = field(
-        1, "string", "`string allocator_name = 1`", json_name="allocatorName"
+        1, "string", "The allocator, such as `cpu` or `GPU_0_bfc`.", json_name="allocatorName"
     )
-    total_bytes: int = field(2, "int64", "`int64 total_bytes = 2`", json_name="totalBytes")
-    peak_bytes: int = field(3, "int64", "`int64 peak_bytes = 3`", json_name="peakBytes")
-    live_bytes: int = field(4, "int64", "`int64 live_bytes = 4`", json_name="liveBytes")
+    total_bytes: int = field(
+        2,
+        "int64",
+        "The sum of all the node's allocations, whether or not they were freed again.",
+        json_name="totalBytes",
+    )
+    peak_bytes: int = field(
+        3, "int64", "The most that the node held at one time.", json_name="peakBytes"
+    )
+    live_bytes: int = field(
+        4, "int64", "What was still allocated when the node had finished.", json_name="liveBytes"
+    )
     allocator_bytes_in_use: int = field(
-        5, "int64", "`int64 allocator_bytes_in_use = 5`", json_name="allocatorBytesInUse"
+        5,
+        "int64",
+        "What the allocator had handed out to everyone at that point.",
+        json_name="allocatorBytesInUse",
     )
     allocation_records: list[AllocationRecord] = field(
         6,
         "tensorflow.AllocationRecord",
-        "`repeated tensorflow.AllocationRecord allocation_records = 6`",
+        "Each allocation and release, with its time.",
         json_name="allocationRecords",
         repeated=True,
     )
 
 
 class NodeOutput(Message, proto_name="tensorflow.NodeOutput"):
-    """`message tensorflow.NodeOutput`"""
+    """One result of a traced node.
 
-    slot: int = field(1, "int32", "`int32 slot = 1`")
+    Attributes:
+        slot: Which of the node's outputs it is, counted from 0.
+        tensor_description: Its type, shape and buffer.
+    """
+
+    slot: int = field(1, "int32", "Which of the node's outputs it is, counted from 0.")
     tensor_description: TensorDescription | None = field(
         3,
         "tensorflow.TensorDescription",
-        "`tensorflow.TensorDescription tensor_description = 3`",
+        "Its type, shape and buffer.",
         json_name="tensorDescription",
     )
 
 
 class MemoryStats(Message, proto_name="tensorflow.MemoryStats"):
-    """`message tensorflow.MemoryStats`"""
+    """The memory that a kernel used other than for its results.
+
+    Attributes:
+        temp_memory_size: Bytes of scratch space, which it needs only while it runs.
+        device_temp_memory_size: Deprecated. Scratch bytes on the device, now counted in
+            `temp_memory_size`.
+        persistent_memory_size: Bytes that it keeps from one run to the next, as a
+            constant does.
+        device_persistent_memory_size: Deprecated. Kept bytes on the device, now counted
+            in `persistent_memory_size`.
+        persistent_tensor_alloc_ids: The `allocation_id` of each buffer that it keeps.
+        device_persistent_tensor_alloc_ids: Deprecated. Kept buffers on the device, now
+            listed in `persistent_tensor_alloc_ids`.
+    """
 
     temp_memory_size: int = field(
-        1, "int64", "`int64 temp_memory_size = 1`", json_name="tempMemorySize"
+        1,
+        "int64",
+        "Bytes of scratch space, which it needs only while it runs.",
+        json_name="tempMemorySize",
     )
     device_temp_memory_size: int = field(
         2,
         "int64",
-        "`int64 device_temp_memory_size = 2`",
+        "Deprecated. Scratch bytes on the device, now counted in `temp_memory_size`.",
         json_name="deviceTempMemorySize",
         deprecated=True,
     )
     persistent_memory_size: int = field(
-        3, "int64", "`int64 persistent_memory_size = 3`", json_name="persistentMemorySize"
+        3,
+        "int64",
+        "Bytes that it keeps from one run to the next, as a constant does.",
+        json_name="persistentMemorySize",
     )
     device_persistent_memory_size: int = field(
         4,
         "int64",
-        "`int64 device_persistent_memory_size = 4`",
+        "Deprecated. Kept bytes on the device, now counted in `persistent_memory_size`.",
         json_name="devicePersistentMemorySize",
         deprecated=True,
     )
     persistent_tensor_alloc_ids: list[int] = field(
         5,
         "int64",
-        "`repeated int64 persistent_tensor_alloc_ids = 5`",
+        "The `allocation_id` of each buffer that it keeps.",
         json_name="persistentTensorAllocIds",
         repeated=True,
     )
     device_persistent_tensor_alloc_ids: list[int] = field(
         6,
         "int64",
-        "`repeated int64 device_persistent_tensor_alloc_ids = 6`",
+        "Deprecated. Kept buffers on the device, now listed in `persistent_tensor_alloc_ids`.",
         json_name="devicePersistentTensorAllocIds",
         repeated=True,
         deprecated=True,
@@ -88,90 +144,171 @@ class MemoryStats(Message, proto_name="tensorflow.MemoryStats"):
 
 
 class NodeExecStats(Message, proto_name="tensorflow.NodeExecStats"):
-    """`message tensorflow.NodeExecStats`"""
+    """The timing and memory of one run of one node. Each time is given in microseconds and, by
+    newer writers, in nanoseconds too.
 
-    node_name: str = field(1, "string", "`string node_name = 1`", json_name="nodeName")
+    Attributes:
+        node_name: The node that ran, as the optimized graph calls it.
+        all_start_micros: When the executor took the node up, in microseconds since 1970.
+            The relative times count from here.
+        op_start_rel_micros: Microseconds from `all_start_micros` until the kernel began.
+        op_end_rel_micros: Microseconds from `all_start_micros` until the kernel returned.
+            On a GPU the work may then only be queued.
+        all_end_rel_micros: Microseconds from `all_start_micros` until the outputs had
+            been passed on, which is the node's whole time.
+        memory: What it took from each allocator.
+        output: The type, shape and buffer of each result.
+        timeline_label: A caption for trace viewers, such as `c = MatMul(a, b)`.
+        scheduled_micros: When the node became ready to run, in microseconds since 1970.
+        thread_id: The thread that ran it, as a key of the device's `thread_names`; 0 if
+            that was not noted.
+        referenced_tensor: Buffers that had to stay allocated until the device had
+            finished the node's work.
+        memory_stats: The memory that it used other than for its results.
+        all_start_nanos: When the executor took the node up, in nanoseconds since 1970.
+        op_start_rel_nanos: Nanoseconds from `all_start_nanos` until the kernel began.
+        op_end_rel_nanos: Nanoseconds from `all_start_nanos` until the kernel returned.
+        all_end_rel_nanos: Nanoseconds from `all_start_nanos` until the outputs had been
+            passed on.
+        scheduled_nanos: When the node became ready to run, in nanoseconds since 1970.
+    """
+
+    node_name: str = field(
+        1, "string", "The node that ran, as the optimized graph calls it.", json_name="nodeName"
+    )
     all_start_micros: int = field(
-        2, "int64", "`int64 all_start_micros = 2`", json_name="allStartMicros"
+        2,
+        "int64",
+        "When the executor took the node up, in microseconds since 1970. The relative times count from here.",
+        json_name="allStartMicros",
     )
     op_start_rel_micros: int = field(
-        3, "int64", "`int64 op_start_rel_micros = 3`", json_name="opStartRelMicros"
+        3,
+        "int64",
+        "Microseconds from `all_start_micros` until the kernel began.",
+        json_name="opStartRelMicros",
     )
     op_end_rel_micros: int = field(
-        4, "int64", "`int64 op_end_rel_micros = 4`", json_name="opEndRelMicros"
+        4,
+        "int64",
+        "Microseconds from `all_start_micros` until the kernel returned. On a GPU the work may then only be queued.",
+        json_name="opEndRelMicros",
     )
     all_end_rel_micros: int = field(
-        5, "int64", "`int64 all_end_rel_micros = 5`", json_name="allEndRelMicros"
+        5,
+        "int64",
+        "Microseconds from `all_start_micros` until the outputs had been passed on, which is the node's whole time.",
+        json_name="allEndRelMicros",
     )
     memory: list[AllocatorMemoryUsed] = field(
-        6,
-        "tensorflow.AllocatorMemoryUsed",
-        "`repeated tensorflow.AllocatorMemoryUsed memory = 6`",
-        repeated=True,
+        6, "tensorflow.AllocatorMemoryUsed", "What it took from each allocator.", repeated=True
     )
     output: list[NodeOutput] = field(
-        7, "tensorflow.NodeOutput", "`repeated tensorflow.NodeOutput output = 7`", repeated=True
+        7, "tensorflow.NodeOutput", "The type, shape and buffer of each result.", repeated=True
     )
     timeline_label: str = field(
-        8, "string", "`string timeline_label = 8`", json_name="timelineLabel"
+        8,
+        "string",
+        "A caption for trace viewers, such as `c = MatMul(a, b)`.",
+        json_name="timelineLabel",
     )
     scheduled_micros: int = field(
-        9, "int64", "`int64 scheduled_micros = 9`", json_name="scheduledMicros"
+        9,
+        "int64",
+        "When the node became ready to run, in microseconds since 1970.",
+        json_name="scheduledMicros",
     )
-    thread_id: int = field(10, "uint32", "`uint32 thread_id = 10`", json_name="threadId")
+    thread_id: int = field(
+        10,
+        "uint32",
+        "The thread that ran it, as a key of the device's `thread_names`; 0 if that was not noted.",
+        json_name="threadId",
+    )
     referenced_tensor: list[AllocationDescription] = field(
         11,
         "tensorflow.AllocationDescription",
-        "`repeated tensorflow.AllocationDescription referenced_tensor = 11`",
+        "Buffers that had to stay allocated until the device had finished the node's work.",
         json_name="referencedTensor",
         repeated=True,
     )
     memory_stats: MemoryStats | None = field(
         12,
         "tensorflow.MemoryStats",
-        "`tensorflow.MemoryStats memory_stats = 12`",
+        "The memory that it used other than for its results.",
         json_name="memoryStats",
     )
     all_start_nanos: int = field(
-        13, "int64", "`int64 all_start_nanos = 13`", json_name="allStartNanos"
+        13,
+        "int64",
+        "When the executor took the node up, in nanoseconds since 1970.",
+        json_name="allStartNanos",
     )
     op_start_rel_nanos: int = field(
-        14, "int64", "`int64 op_start_rel_nanos = 14`", json_name="opStartRelNanos"
+        14,
+        "int64",
+        "Nanoseconds from `all_start_nanos` until the kernel began.",
+        json_name="opStartRelNanos",
     )
     op_end_rel_nanos: int = field(
-        15, "int64", "`int64 op_end_rel_nanos = 15`", json_name="opEndRelNanos"
+        15,
+        "int64",
+        "Nanoseconds from `all_start_nanos` until the kernel returned.",
+        json_name="opEndRelNanos",
     )
     all_end_rel_nanos: int = field(
-        16, "int64", "`int64 all_end_rel_nanos = 16`", json_name="allEndRelNanos"
+        16,
+        "int64",
+        "Nanoseconds from `all_start_nanos` until the outputs had been passed on.",
+        json_name="allEndRelNanos",
     )
     scheduled_nanos: int = field(
-        17, "int64", "`int64 scheduled_nanos = 17`", json_name="scheduledNanos"
+        17,
+        "int64",
+        "When the node became ready to run, in nanoseconds since 1970.",
+        json_name="scheduledNanos",
     )
 
 
 class DeviceStepStats(Message, proto_name="tensorflow.DeviceStepStats"):
-    """`message tensorflow.DeviceStepStats`"""
+    """What one device did during a traced run.
 
-    device: str = field(1, "string", "`string device = 1`")
+    Attributes:
+        device: The device's full name. A GPU's stream has an ending such as
+            `/stream:all`.
+        node_stats: One entry for each time that a node ran, so a node in a loop has many.
+        thread_names: Titles for the numbers that the entries give as `thread_id`.
+    """
+
+    device: str = field(
+        1, "string", "The device's full name. A GPU's stream has an ending such as `/stream:all`."
+    )
     node_stats: list[NodeExecStats] = field(
         2,
         "tensorflow.NodeExecStats",
-        "`repeated tensorflow.NodeExecStats node_stats = 2`",
+        "One entry for each time that a node ran, so a node in a loop has many.",
         json_name="nodeStats",
         repeated=True,
     )
     thread_names: dict[int, str] = field(
-        3, "string", "`map<uint32, string> thread_names = 3`", json_name="threadNames", key="uint32"
+        3,
+        "string",
+        "Titles for the numbers that the entries give as `thread_id`.",
+        json_name="threadNames",
+        key="uint32",
     )
 
 
 class StepStats(Message, proto_name="tensorflow.StepStats"):
-    """`message tensorflow.StepStats`"""
+    """The trace of one run of a graph.
+
+    Attributes:
+        dev_stats: One entry for each device, or for each stream of a traced GPU.
+    """
 
     dev_stats: list[DeviceStepStats] = field(
         1,
         "tensorflow.DeviceStepStats",
-        "`repeated tensorflow.DeviceStepStats dev_stats = 1`",
+        "One entry for each device, or for each stream of a traced GPU.",
         json_name="devStats",
         repeated=True,
     )

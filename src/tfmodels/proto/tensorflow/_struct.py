@@ -13,21 +13,44 @@ class TypeSpecProtoTypeSpecClass(Enum):
 
     __proto_name__ = "tensorflow.TypeSpecProto.TypeSpecClass"
     __proto_descriptions__ = {
+        "UNKNOWN": "No class is named, so the spec cannot be loaded.",
+        "SPARSE_TENSOR_SPEC": "`tf.SparseTensorSpec`, whose state is a shape and a dtype.",
+        "INDEXED_SLICES_SPEC": "`tf.IndexedSlicesSpec`, for some rows of a larger tensor, as in sparse gradients.",
+        "RAGGED_TENSOR_SPEC": "`tf.RaggedTensorSpec`, whose state is a shape, a dtype, a ragged rank and the dtype of the row splits.",
+        "TENSOR_ARRAY_SPEC": "`tf.TensorArraySpec`, for a list of tensors of one dtype.",
+        "DATA_DATASET_SPEC": "`tf.data.DatasetSpec`, whose state includes the spec of the elements.",
+        "DATA_ITERATOR_SPEC": "`tf.data.IteratorSpec`, whose state is the spec of the elements.",
+        "OPTIONAL_SPEC": "`tf.OptionalSpec`, for a value that may be missing.",
+        "PER_REPLICA_SPEC": "`PerReplicaSpec` of `tf.distribute`, for a value that differs on each replica.",
+        "VARIABLE_SPEC": "`VariableSpec`, for a `tf.Variable` that is passed as an argument.",
+        "ROW_PARTITION_SPEC": "`RowPartitionSpec`, for the row boundaries of one ragged axis.",
         "REGISTERED_TYPE_SPEC": "A class found by `type_spec_class_name`, which must be registered before loading.",
         "EXTENSION_TYPE_SPEC": "The spec of a `tf.experimental.ExtensionType`, named by `type_spec_class_name`.",
     }
 
     UNKNOWN = 0
+    """No class is named, so the spec cannot be loaded."""
     SPARSE_TENSOR_SPEC = 1
+    """`tf.SparseTensorSpec`, whose state is a shape and a dtype."""
     INDEXED_SLICES_SPEC = 2
+    """`tf.IndexedSlicesSpec`, for some rows of a larger tensor, as in sparse gradients."""
     RAGGED_TENSOR_SPEC = 3
+    """`tf.RaggedTensorSpec`, whose state is a shape, a dtype, a ragged rank and the dtype of the
+    row splits."""
     TENSOR_ARRAY_SPEC = 4
+    """`tf.TensorArraySpec`, for a list of tensors of one dtype."""
     DATA_DATASET_SPEC = 5
+    """`tf.data.DatasetSpec`, whose state includes the spec of the elements."""
     DATA_ITERATOR_SPEC = 6
+    """`tf.data.IteratorSpec`, whose state is the spec of the elements."""
     OPTIONAL_SPEC = 7
+    """`tf.OptionalSpec`, for a value that may be missing."""
     PER_REPLICA_SPEC = 8
+    """`PerReplicaSpec` of `tf.distribute`, for a value that differs on each replica."""
     VARIABLE_SPEC = 9
+    """`VariableSpec`, for a `tf.Variable` that is passed as an argument."""
     ROW_PARTITION_SPEC = 10
+    """`RowPartitionSpec`, for the row boundaries of one ragged axis."""
     REGISTERED_TYPE_SPEC = 12
     """A class found by `type_spec_class_name`, which must be registered before loading."""
     EXTENSION_TYPE_SPEC = 13

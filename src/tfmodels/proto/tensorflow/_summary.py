@@ -8,7 +8,8 @@ from tfmodels.proto.tensorflow._tensor import TensorProto
 
 
 class DataClass(Enum):
-    """`enum tensorflow.DataClass`"""
+    """The form of a series' values, which lets TensorBoard store them without knowing the
+    plugin."""
 
     __proto_name__ = "tensorflow.DataClass"
     __proto_spellings__ = {
@@ -17,109 +18,220 @@ class DataClass(Enum):
         "TENSOR": "DATA_CLASS_TENSOR",
         "BLOB_SEQUENCE": "DATA_CLASS_BLOB_SEQUENCE",
     }
+    __proto_descriptions__ = {
+        "DATA_CLASS_UNKNOWN": "Not stated. TensorBoard fills it in for its own plugins, and otherwise skips the series.",
+        "DATA_CLASS_SCALAR": "One floating-point number at each step, in a tensor with no axes.",
+        "DATA_CLASS_TENSOR": "A small tensor of any shape at each step, such as a histogram.",
+        "DATA_CLASS_BLOB_SEQUENCE": "A list of byte strings at each step, such as image files, in a string tensor with one axis.",
+    }
 
     UNKNOWN = 0
+    """Not stated. TensorBoard fills it in for its own plugins, and otherwise skips the series."""
     SCALAR = 1
+    """One floating-point number at each step, in a tensor with no axes."""
     TENSOR = 2
+    """A small tensor of any shape at each step, such as a histogram."""
     BLOB_SEQUENCE = 3
+    """A list of byte strings at each step, such as image files, in a string tensor with one
+    axis."""
 
 
 class SummaryDescription(Message, proto_name="tensorflow.SummaryDescription"):
-    """`message tensorflow.SummaryDescription`"""
+    """An old label for a tensor summary, from before `SummaryMetadata`.
 
-    type_hint: str = field(1, "string", "`string type_hint = 1`", json_name="typeHint")
+    Attributes:
+        type_hint: How the tensor is meant to be shown, such as `scalar`.
+    """
+
+    type_hint: str = field(
+        1, "string", "How the tensor is meant to be shown, such as `scalar`.", json_name="typeHint"
+    )
 
 
 class SummaryMetadataPluginData(Message, proto_name="tensorflow.SummaryMetadata.PluginData"):
-    """`message tensorflow.SummaryMetadata.PluginData`"""
+    """Hands a series to one TensorBoard plugin.
 
-    plugin_name: str = field(1, "string", "`string plugin_name = 1`", json_name="pluginName")
-    content: bytes = field(2, "bytes", "`bytes content = 2`")
+    Attributes:
+        plugin_name: The plugin, such as `scalars`, `images`, `histograms` or `text`.
+        content: The plugin's own settings, usually one of its messages in binary form.
+            May be empty.
+    """
+
+    plugin_name: str = field(
+        1,
+        "string",
+        "The plugin, such as `scalars`, `images`, `histograms` or `text`.",
+        json_name="pluginName",
+    )
+    content: bytes = field(
+        2,
+        "bytes",
+        "The plugin's own settings, usually one of its messages in binary form. May be empty.",
+    )
 
 
 class SummaryMetadata(Message, proto_name="tensorflow.SummaryMetadata"):
-    """`message tensorflow.SummaryMetadata`"""
+    """What stays the same over all the values of one tag.
+
+    Attributes:
+        plugin_data: The TensorBoard plugin that shows the series, and its settings.
+        display_name: A title to show instead of the tag. May be empty.
+        summary_description: An explanation to show with the series, in Markdown.
+        data_class: The form of the values, by which TensorBoard stores them.
+    """
 
     plugin_data: SummaryMetadataPluginData | None = field(
         1,
         "tensorflow.SummaryMetadata.PluginData",
-        "`tensorflow.SummaryMetadata.PluginData plugin_data = 1`",
+        "The TensorBoard plugin that shows the series, and its settings.",
         json_name="pluginData",
     )
-    display_name: str = field(2, "string", "`string display_name = 2`", json_name="displayName")
+    display_name: str = field(
+        2, "string", "A title to show instead of the tag. May be empty.", json_name="displayName"
+    )
     summary_description: str = field(
-        3, "string", "`string summary_description = 3`", json_name="summaryDescription"
+        3,
+        "string",
+        "An explanation to show with the series, in Markdown.",
+        json_name="summaryDescription",
     )
     data_class: DataClass = field(
         4,
         "tensorflow.DataClass",
-        "`tensorflow.DataClass data_class = 4`",
+        "The form of the values, by which TensorBoard stores them.",
         json_name="dataClass",
         enum=True,
     )
 
 
 class SummaryImage(Message, proto_name="tensorflow.Summary.Image"):
-    """`message tensorflow.Summary.Image`"""
+    """A picture logged for TensorBoard.
 
-    height: int = field(1, "int32", "`int32 height = 1`")
-    width: int = field(2, "int32", "`int32 width = 2`")
-    colorspace: int = field(3, "int32", "`int32 colorspace = 3`")
+    Attributes:
+        height: The number of rows of pixels.
+        width: The number of pixels in a row.
+        colorspace: The channels: 1 for grey, 2 for grey with alpha, 3 for RGB, 4 for
+            RGBA. 5 stands for YUV and 6 for BGRA.
+        encoded_image_string: The bytes of an image file, usually a PNG.
+    """
+
+    height: int = field(1, "int32", "The number of rows of pixels.")
+    width: int = field(2, "int32", "The number of pixels in a row.")
+    colorspace: int = field(
+        3,
+        "int32",
+        "The channels: 1 for grey, 2 for grey with alpha, 3 for RGB, 4 for RGBA. 5 stands for YUV and 6 for BGRA.",
+    )
     encoded_image_string: bytes = field(
-        4, "bytes", "`bytes encoded_image_string = 4`", json_name="encodedImageString"
+        4, "bytes", "The bytes of an image file, usually a PNG.", json_name="encodedImageString"
     )
 
 
 class SummaryAudio(Message, proto_name="tensorflow.Summary.Audio"):
-    """`message tensorflow.Summary.Audio`"""
+    """A sound clip logged for TensorBoard.
 
-    sample_rate: float = field(1, "float", "`float sample_rate = 1`", json_name="sampleRate")
-    num_channels: int = field(2, "int64", "`int64 num_channels = 2`", json_name="numChannels")
-    length_frames: int = field(3, "int64", "`int64 length_frames = 3`", json_name="lengthFrames")
-    encoded_audio_string: bytes = field(
-        4, "bytes", "`bytes encoded_audio_string = 4`", json_name="encodedAudioString"
+    Attributes:
+        sample_rate: Samples per second in each channel, such as 44100.
+        num_channels: 1 for mono, 2 for stereo, and so on.
+        length_frames: The number of samples in one channel. Divided by `sample_rate` it
+            gives the seconds.
+        encoded_audio_string: The bytes of a sound file, in the format that `content_type`
+            names.
+        content_type: The file's media type, such as `audio/wav`.
+    """
+
+    sample_rate: float = field(
+        1, "float", "Samples per second in each channel, such as 44100.", json_name="sampleRate"
     )
-    content_type: str = field(5, "string", "`string content_type = 5`", json_name="contentType")
+    num_channels: int = field(
+        2, "int64", "1 for mono, 2 for stereo, and so on.", json_name="numChannels"
+    )
+    length_frames: int = field(
+        3,
+        "int64",
+        "The number of samples in one channel. Divided by `sample_rate` it gives the seconds.",
+        json_name="lengthFrames",
+    )
+    encoded_audio_string: bytes = field(
+        4,
+        "bytes",
+        "The bytes of a sound file, in the format that `content_type` names.",
+        json_name="encodedAudioString",
+    )
+    content_type: str = field(
+        5, "string", "The file's media type, such as `audio/wav`.", json_name="contentType"
+    )
 
 
 class SummaryValue(Message, proto_name="tensorflow.Summary.Value"):
-    """`message tensorflow.Summary.Value`"""
+    """One logged value. TensorFlow 2 writes every kind as `tensor`; the other kinds come from
+    TensorFlow 1 and from other libraries.
 
-    tag: str = field(1, "string", "`string tag = 1`")
+    Attributes:
+        tag: The series that it belongs to, such as `train/loss`. TensorBoard groups
+            series by the part before the first slash.
+        simple_value: One number, for a line chart.
+        obsolete_old_style_histogram: A histogram in a form that is no longer written. Use
+            `histo`.
+        image: A picture.
+        histo: A distribution of numbers.
+        audio: A sound clip.
+        node_name: The node that produced the value. Old tensor summaries and the debugger
+            named values by it instead of by `tag`.
+        tensor: A value of any kind. The plugin that `metadata` names decides how it is
+            shown.
+        metadata: How to show the series. A writer may give it with only the first value
+            of a tag.
+    """
+
+    tag: str = field(
+        1,
+        "string",
+        "The series that it belongs to, such as `train/loss`. TensorBoard groups series by the part before the first slash.",
+    )
     simple_value: float | None = field(
-        2, "float", "`float simple_value = 2`", json_name="simpleValue", oneof="value"
+        2, "float", "One number, for a line chart.", json_name="simpleValue", oneof="value"
     )
     obsolete_old_style_histogram: bytes | None = field(
         3,
         "bytes",
-        "`bytes obsolete_old_style_histogram = 3`",
+        "A histogram in a form that is no longer written. Use `histo`.",
         json_name="obsoleteOldStyleHistogram",
         oneof="value",
     )
-    image: SummaryImage | None = field(
-        4, "tensorflow.Summary.Image", "`tensorflow.Summary.Image image = 4`", oneof="value"
-    )
+    image: SummaryImage | None = field(4, "tensorflow.Summary.Image", "A picture.", oneof="value")
     histo: HistogramProto | None = field(
-        5, "tensorflow.HistogramProto", "`tensorflow.HistogramProto histo = 5`", oneof="value"
+        5, "tensorflow.HistogramProto", "A distribution of numbers.", oneof="value"
     )
     audio: SummaryAudio | None = field(
-        6, "tensorflow.Summary.Audio", "`tensorflow.Summary.Audio audio = 6`", oneof="value"
+        6, "tensorflow.Summary.Audio", "A sound clip.", oneof="value"
     )
-    node_name: str = field(7, "string", "`string node_name = 7`", json_name="nodeName")
+    node_name: str = field(
+        7,
+        "string",
+        "The node that produced the value. Old tensor summaries and the debugger named values by it instead of by `tag`.",
+        json_name="nodeName",
+    )
     tensor: TensorProto | None = field(
-        8, "tensorflow.TensorProto", "`tensorflow.TensorProto tensor = 8`", oneof="value"
+        8,
+        "tensorflow.TensorProto",
+        "A value of any kind. The plugin that `metadata` names decides how it is shown.",
+        oneof="value",
     )
     metadata: SummaryMetadata | None = field(
-        9, "tensorflow.SummaryMetadata", "`tensorflow.SummaryMetadata metadata = 9`"
+        9,
+        "tensorflow.SummaryMetadata",
+        "How to show the series. A writer may give it with only the first value of a tag.",
     )
 
 
 class Summary(Message, proto_name="tensorflow.Summary"):
-    """`message tensorflow.Summary`"""
+    """The named values that are logged together at one step.
+
+    Attributes:
+        value: One entry for each tag.
+    """
 
     value: list[SummaryValue] = field(
-        1,
-        "tensorflow.Summary.Value",
-        "`repeated tensorflow.Summary.Value value = 1`",
-        repeated=True,
+        1, "tensorflow.Summary.Value", "One entry for each tag.", repeated=True
     )

@@ -10,43 +10,80 @@ from tfmodels.proto.tensorflow._versions import VersionDef
 
 
 class BundleHeaderProtoEndianness(Enum):
-    """`enum tensorflow.BundleHeaderProto.Endianness`"""
+    """The byte order of a checkpoint's data."""
 
     __proto_name__ = "tensorflow.BundleHeaderProto.Endianness"
+    __proto_descriptions__ = {
+        "LITTLE": "Least significant byte first, as on x86 and most ARM machines.",
+        "BIG": "Most significant byte first, as on IBM Z.",
+    }
 
     LITTLE = 0
+    """Least significant byte first, as on x86 and most ARM machines."""
     BIG = 1
+    """Most significant byte first, as on IBM Z."""
 
 
 class BundleHeaderProto(Message, proto_name="tensorflow.BundleHeaderProto"):
-    """`message tensorflow.BundleHeaderProto`"""
+    """The first entry of a checkpoint's `.index` file, under the empty key.
 
-    num_shards: int = field(1, "int32", "`int32 num_shards = 1`", json_name="numShards")
+    Attributes:
+        num_shards: How many `.data` files there are: the 2 in `.data-00000-of-00002`.
+        endianness: The byte order of the numbers in those files.
+        version: Which readers can open the checkpoint.
+    """
+
+    num_shards: int = field(
+        1,
+        "int32",
+        "How many `.data` files there are: the 2 in `.data-00000-of-00002`.",
+        json_name="numShards",
+    )
     endianness: BundleHeaderProtoEndianness = field(
         2,
         "tensorflow.BundleHeaderProto.Endianness",
-        "`tensorflow.BundleHeaderProto.Endianness endianness = 2`",
+        "The byte order of the numbers in those files.",
         enum=True,
     )
     version: VersionDef | None = field(
-        3, "tensorflow.VersionDef", "`tensorflow.VersionDef version = 3`"
+        3, "tensorflow.VersionDef", "Which readers can open the checkpoint."
     )
 
 
 class BundleEntryProto(Message, proto_name="tensorflow.BundleEntryProto"):
-    """`message tensorflow.BundleEntryProto`"""
+    """The entry of a checkpoint's `.index` file that says where one tensor's bytes are. Its key
+    is the tensor's name.
 
-    dtype: DataType = field(1, "tensorflow.DataType", "`tensorflow.DataType dtype = 1`", enum=True)
-    shape: TensorShapeProto | None = field(
-        2, "tensorflow.TensorShapeProto", "`tensorflow.TensorShapeProto shape = 2`"
+    Attributes:
+        dtype: The type of the tensor's elements.
+        shape: Its size along each axis; for a partitioned tensor, that of the whole.
+        shard_id: The `.data` file that holds it, counted from 0.
+        offset: Where it begins in that file, in bytes.
+        size: How many bytes it takes up there.
+        crc32c: The masked CRC-32C of its data, which is checked on reading.
+        slices: For a partitioned tensor, the parts. Each has an entry of its own, and
+            this one then points to no data.
+    """
+
+    dtype: DataType = field(
+        1, "tensorflow.DataType", "The type of the tensor's elements.", enum=True
     )
-    shard_id: int = field(3, "int32", "`int32 shard_id = 3`", json_name="shardId")
-    offset: int = field(4, "int64", "`int64 offset = 4`")
-    size: int = field(5, "int64", "`int64 size = 5`")
-    crc32c: int = field(6, "fixed32", "`fixed32 crc32c = 6`")
+    shape: TensorShapeProto | None = field(
+        2,
+        "tensorflow.TensorShapeProto",
+        "Its size along each axis; for a partitioned tensor, that of the whole.",
+    )
+    shard_id: int = field(
+        3, "int32", "The `.data` file that holds it, counted from 0.", json_name="shardId"
+    )
+    offset: int = field(4, "int64", "Where it begins in that file, in bytes.")
+    size: int = field(5, "int64", "How many bytes it takes up there.")
+    crc32c: int = field(
+        6, "fixed32", "The masked CRC-32C of its data, which is checked on reading."
+    )
     slices: list[TensorSliceProto] = field(
         7,
         "tensorflow.TensorSliceProto",
-        "`repeated tensorflow.TensorSliceProto slices = 7`",
+        "For a partitioned tensor, the parts. Each has an entry of its own, and this one then points to no data.",
         repeated=True,
     )

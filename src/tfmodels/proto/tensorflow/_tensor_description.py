@@ -9,15 +9,21 @@ from tfmodels.proto.tensorflow._types import DataType
 
 
 class TensorDescription(Message, proto_name="tensorflow.TensorDescription"):
-    """`message tensorflow.TensorDescription`"""
+    """A tensor without its values, as traces and memory logs record it.
 
-    dtype: DataType = field(1, "tensorflow.DataType", "`tensorflow.DataType dtype = 1`", enum=True)
+    Attributes:
+        dtype: The type of its elements.
+        shape: Its size along each axis.
+        allocation_description: The buffer that holds it.
+    """
+
+    dtype: DataType = field(1, "tensorflow.DataType", "The type of its elements.", enum=True)
     shape: TensorShapeProto | None = field(
-        2, "tensorflow.TensorShapeProto", "`tensorflow.TensorShapeProto shape = 2`"
+        2, "tensorflow.TensorShapeProto", "Its size along each axis."
     )
     allocation_description: AllocationDescription | None = field(
         4,
         "tensorflow.AllocationDescription",
-        "`tensorflow.AllocationDescription allocation_description = 4`",
+        "The buffer that holds it.",
         json_name="allocationDescription",
     )

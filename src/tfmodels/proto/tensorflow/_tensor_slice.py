@@ -6,18 +6,33 @@ from tfmodels.model import Message, field
 
 
 class TensorSliceProtoExtent(Message, proto_name="tensorflow.TensorSliceProto.Extent"):
-    """`message tensorflow.TensorSliceProto.Extent`"""
+    """The range that a slice covers along one axis. An empty message covers the whole axis.
 
-    start: int = field(1, "int64", "`int64 start = 1`")
-    length: int | None = field(2, "int64", "`int64 length = 2`", oneof="has_length_hack")
+    Attributes:
+        start: The first index, counted from 0.
+        length: How many indices are covered. Absent means the whole axis, which differs
+            from 0.
+    """
+
+    start: int = field(1, "int64", "The first index, counted from 0.")
+    length: int | None = field(
+        2,
+        "int64",
+        "How many indices are covered. Absent means the whole axis, which differs from 0.",
+        oneof="has_length_hack",
+    )
 
 
 class TensorSliceProto(Message, proto_name="tensorflow.TensorSliceProto"):
-    """`message tensorflow.TensorSliceProto`"""
+    """A rectangular part of a tensor, such as one partition of a variable in a checkpoint.
+
+    Attributes:
+        extent: One range for each axis of the whole tensor, outermost first.
+    """
 
     extent: list[TensorSliceProtoExtent] = field(
         1,
         "tensorflow.TensorSliceProto.Extent",
-        "`repeated tensorflow.TensorSliceProto.Extent extent = 1`",
+        "One range for each axis of the whole tensor, outermost first.",
         repeated=True,
     )

@@ -9,25 +9,52 @@ from tfmodels.proto.tensorflow._device_filters import ClusterDeviceFilters
 
 
 class ServerDef(Message, proto_name="tensorflow.ServerDef"):
-    """`message tensorflow.ServerDef`"""
+    """One process of a TensorFlow cluster: who it is, and where the others are.
+
+    Attributes:
+        cluster: All the jobs and the addresses of their tasks.
+        job_name: The job in `cluster` that this process belongs to, such as `worker`.
+        task_index: Which of that job's tasks it is, counted from 0.
+        default_session_config: The settings that its devices are made with, and that
+            sessions get unless they bring their own.
+        protocol: How the processes talk to each other, usually `grpc`.
+        port: The port to listen on, in place of the one that `cluster` gives this task; 0
+            keeps that one.
+        cluster_device_filters: Limits the remote devices that each task sees. Absent,
+            every task sees all.
+        replica: The number after `/replica:` in the names of its devices, usually 0.
+    """
 
     cluster: ClusterDef | None = field(
-        1, "tensorflow.ClusterDef", "`tensorflow.ClusterDef cluster = 1`"
+        1, "tensorflow.ClusterDef", "All the jobs and the addresses of their tasks."
     )
-    job_name: str = field(2, "string", "`string job_name = 2`", json_name="jobName")
-    task_index: int = field(3, "int32", "`int32 task_index = 3`", json_name="taskIndex")
+    job_name: str = field(
+        2,
+        "string",
+        "The job in `cluster` that this process belongs to, such as `worker`.",
+        json_name="jobName",
+    )
+    task_index: int = field(
+        3, "int32", "Which of that job's tasks it is, counted from 0.", json_name="taskIndex"
+    )
     default_session_config: ConfigProto | None = field(
         4,
         "tensorflow.ConfigProto",
-        "`tensorflow.ConfigProto default_session_config = 4`",
+        "The settings that its devices are made with, and that sessions get unless they bring their own.",
         json_name="defaultSessionConfig",
     )
-    protocol: str = field(5, "string", "`string protocol = 5`")
-    port: int = field(6, "int32", "`int32 port = 6`")
+    protocol: str = field(5, "string", "How the processes talk to each other, usually `grpc`.")
+    port: int = field(
+        6,
+        "int32",
+        "The port to listen on, in place of the one that `cluster` gives this task; 0 keeps that one.",
+    )
     cluster_device_filters: ClusterDeviceFilters | None = field(
         7,
         "tensorflow.ClusterDeviceFilters",
-        "`tensorflow.ClusterDeviceFilters cluster_device_filters = 7`",
+        "Limits the remote devices that each task sees. Absent, every task sees all.",
         json_name="clusterDeviceFilters",
     )
-    replica: int = field(8, "int32", "`int32 replica = 8`")
+    replica: int = field(
+        8, "int32", "The number after `/replica:` in the names of its devices, usually 0."
+    )

@@ -8,232 +8,410 @@ from tfmodels.proto.google.protobuf._wrappers import DoubleValue
 
 
 class TestResultsBenchmarkType(Enum):
-    """`enum tensorflow.TestResults.BenchmarkType`"""
+    """The kind of program that a benchmark is."""
 
     __proto_name__ = "tensorflow.TestResults.BenchmarkType"
+    __proto_descriptions__ = {
+        "UNKNOWN": "Not stated.",
+        "CPP_MICROBENCHMARK": "A C++ function that is timed in a loop.",
+        "PYTHON_BENCHMARK": "A method of a `tf.test.Benchmark`.",
+        "ANDROID_BENCHMARK": "A program on an Android device.",
+        "EDGE_BENCHMARK": "A program on an edge device.",
+        "IOS_BENCHMARK": "A program on an iOS device.",
+    }
 
     UNKNOWN = 0
+    """Not stated."""
     CPP_MICROBENCHMARK = 1
+    """A C++ function that is timed in a loop."""
     PYTHON_BENCHMARK = 2
+    """A method of a `tf.test.Benchmark`."""
     ANDROID_BENCHMARK = 3
+    """A program on an Android device."""
     EDGE_BENCHMARK = 4
+    """A program on an edge device."""
     IOS_BENCHMARK = 5
+    """A program on an iOS device."""
 
 
 class EntryValue(Message, proto_name="tensorflow.EntryValue"):
-    """`message tensorflow.EntryValue`"""
+    """One extra result of a benchmark. Set one of the fields.
+
+    Attributes:
+        double_value: The result, if it is a number.
+        string_value: Any other result, as text.
+    """
 
     double_value: float | None = field(
-        1, "double", "`double double_value = 1`", json_name="doubleValue", oneof="kind"
+        1, "double", "The result, if it is a number.", json_name="doubleValue", oneof="kind"
     )
     string_value: str | None = field(
-        2, "string", "`string string_value = 2`", json_name="stringValue", oneof="kind"
+        2, "string", "Any other result, as text.", json_name="stringValue", oneof="kind"
     )
 
 
 class MetricEntry(Message, proto_name="tensorflow.MetricEntry"):
-    """`message tensorflow.MetricEntry`"""
+    """A result of a benchmark, with the range in which it is acceptable.
 
-    name: str = field(1, "string", "`string name = 1`")
-    value: float = field(2, "double", "`double value = 2`")
+    Attributes:
+        name: What was measured, such as `accuracy`.
+        value: The result, in the metric's own unit.
+        min_value: The lowest acceptable result. Absent means no bound.
+        max_value: The highest acceptable result. Absent means no bound.
+    """
+
+    name: str = field(1, "string", "What was measured, such as `accuracy`.")
+    value: float = field(2, "double", "The result, in the metric's own unit.")
     min_value: DoubleValue | None = field(
         3,
         "google.protobuf.DoubleValue",
-        "`google.protobuf.DoubleValue min_value = 3`",
+        "The lowest acceptable result. Absent means no bound.",
         json_name="minValue",
     )
     max_value: DoubleValue | None = field(
         4,
         "google.protobuf.DoubleValue",
-        "`google.protobuf.DoubleValue max_value = 4`",
+        "The highest acceptable result. Absent means no bound.",
         json_name="maxValue",
     )
 
 
 class BenchmarkEntry(Message, proto_name="tensorflow.BenchmarkEntry"):
-    """`message tensorflow.BenchmarkEntry`"""
+    """What one benchmark measured. A figure that it did not report is 0.
 
-    name: str = field(1, "string", "`string name = 1`")
-    iters: int = field(2, "int64", "`int64 iters = 2`")
-    cpu_time: float = field(3, "double", "`double cpu_time = 3`", json_name="cpuTime")
-    wall_time: float = field(4, "double", "`double wall_time = 4`", json_name="wallTime")
-    throughput: float = field(5, "double", "`double throughput = 5`")
+    Attributes:
+        name: The benchmark, usually its class and method.
+        iters: How many times the measured code ran.
+        cpu_time: Processor time, in seconds. Writers differ on whether it is for one
+            iteration or for all.
+        wall_time: Elapsed time, in seconds. `run_op_benchmark` gives the median of the
+            iterations.
+        throughput: Data processed, in megabytes a second.
+        extras: Further results and settings, under names that the benchmark chooses.
+        metrics: Further results that may have bounds, such as an accuracy.
+    """
+
+    name: str = field(1, "string", "The benchmark, usually its class and method.")
+    iters: int = field(2, "int64", "How many times the measured code ran.")
+    cpu_time: float = field(
+        3,
+        "double",
+        "Processor time, in seconds. Writers differ on whether it is for one iteration or for all.",
+        json_name="cpuTime",
+    )
+    wall_time: float = field(
+        4,
+        "double",
+        "Elapsed time, in seconds. `run_op_benchmark` gives the median of the iterations.",
+        json_name="wallTime",
+    )
+    throughput: float = field(5, "double", "Data processed, in megabytes a second.")
     extras: dict[str, EntryValue] = field(
-        6, "tensorflow.EntryValue", "`map<string, tensorflow.EntryValue> extras = 6`", key="string"
+        6,
+        "tensorflow.EntryValue",
+        "Further results and settings, under names that the benchmark chooses.",
+        key="string",
     )
     metrics: list[MetricEntry] = field(
-        7, "tensorflow.MetricEntry", "`repeated tensorflow.MetricEntry metrics = 7`", repeated=True
-    )
-
-
-class BenchmarkEntries(Message, proto_name="tensorflow.BenchmarkEntries"):
-    """`message tensorflow.BenchmarkEntries`"""
-
-    entry: list[BenchmarkEntry] = field(
-        1,
-        "tensorflow.BenchmarkEntry",
-        "`repeated tensorflow.BenchmarkEntry entry = 1`",
+        7,
+        "tensorflow.MetricEntry",
+        "Further results that may have bounds, such as an accuracy.",
         repeated=True,
     )
 
 
-class BuildConfiguration(Message, proto_name="tensorflow.BuildConfiguration"):
-    """`message tensorflow.BuildConfiguration`"""
+class BenchmarkEntries(Message, proto_name="tensorflow.BenchmarkEntries"):
+    """The measurements of a benchmark program, as `tf.test.Benchmark` writes them.
 
-    mode: str = field(1, "string", "`string mode = 1`")
-    cc_flags: list[str] = field(
-        2, "string", "`repeated string cc_flags = 2`", json_name="ccFlags", repeated=True
+    Attributes:
+        entry: One for each benchmark that reported.
+    """
+
+    entry: list[BenchmarkEntry] = field(
+        1, "tensorflow.BenchmarkEntry", "One for each benchmark that reported.", repeated=True
     )
-    opts: list[str] = field(3, "string", "`repeated string opts = 3`", repeated=True)
+
+
+class BuildConfiguration(Message, proto_name="tensorflow.BuildConfiguration"):
+    """How a benchmark program was compiled.
+
+    Attributes:
+        mode: Bazel's compilation mode, such as `opt` or `dbg`.
+        cc_flags: The flags given to the C++ compiler.
+        opts: The other options given to Bazel.
+    """
+
+    mode: str = field(1, "string", "Bazel's compilation mode, such as `opt` or `dbg`.")
+    cc_flags: list[str] = field(
+        2, "string", "The flags given to the C++ compiler.", json_name="ccFlags", repeated=True
+    )
+    opts: list[str] = field(3, "string", "The other options given to Bazel.", repeated=True)
 
 
 class CommitId(Message, proto_name="tensorflow.CommitId"):
-    """`message tensorflow.CommitId`"""
+    """The version of the source that a benchmark measured.
 
-    changelist: int | None = field(1, "int64", "`int64 changelist = 1`", oneof="kind")
-    hash: str | None = field(2, "string", "`string hash = 2`", oneof="kind")
-    snapshot: str = field(3, "string", "`string snapshot = 3`")
+    Attributes:
+        changelist: The number of the change, in a system that numbers them.
+        hash: The Git commit.
+        snapshot: Identifies a working copy that lies between commits.
+        pending_changelist: The number of an unmerged change that was applied on top; 0
+            for none.
+    """
+
+    changelist: int | None = field(
+        1, "int64", "The number of the change, in a system that numbers them.", oneof="kind"
+    )
+    hash: str | None = field(2, "string", "The Git commit.", oneof="kind")
+    snapshot: str = field(3, "string", "Identifies a working copy that lies between commits.")
     pending_changelist: int = field(
-        4, "int64", "`int64 pending_changelist = 4`", json_name="pendingChangelist"
+        4,
+        "int64",
+        "The number of an unmerged change that was applied on top; 0 for none.",
+        json_name="pendingChangelist",
     )
 
 
 class CpuInfo(Message, proto_name="tensorflow.CPUInfo"):
-    """`message tensorflow.CPUInfo`"""
+    """The processors of a benchmark's machine, which are taken to be all alike.
 
-    num_cores: int = field(1, "int64", "`int64 num_cores = 1`", json_name="numCores")
-    num_cores_allowed: int = field(
-        2, "int64", "`int64 num_cores_allowed = 2`", json_name="numCoresAllowed"
+    Attributes:
+        num_cores: How many logical cores the machine has.
+        num_cores_allowed: How many of them the process could use.
+        mhz_per_cpu: The advertised clock rate, in MHz.
+        cpu_info: The processor's brand and model, as it names itself.
+        cpu_governor: Linux's policy for the clock rate, such as `performance`, or `mixed`
+            if the cores differ.
+        cache_size: The size of each cache in bytes, under a key such as `L2`.
+    """
+
+    num_cores: int = field(
+        1, "int64", "How many logical cores the machine has.", json_name="numCores"
     )
-    mhz_per_cpu: float = field(3, "double", "`double mhz_per_cpu = 3`", json_name="mhzPerCpu")
-    cpu_info: str = field(4, "string", "`string cpu_info = 4`", json_name="cpuInfo")
-    cpu_governor: str = field(5, "string", "`string cpu_governor = 5`", json_name="cpuGovernor")
+    num_cores_allowed: int = field(
+        2, "int64", "How many of them the process could use.", json_name="numCoresAllowed"
+    )
+    mhz_per_cpu: float = field(
+        3, "double", "The advertised clock rate, in MHz.", json_name="mhzPerCpu"
+    )
+    cpu_info: str = field(
+        4, "string", "The processor's brand and model, as it names itself.", json_name="cpuInfo"
+    )
+    cpu_governor: str = field(
+        5,
+        "string",
+        "Linux's policy for the clock rate, such as `performance`, or `mixed` if the cores differ.",
+        json_name="cpuGovernor",
+    )
     cache_size: dict[str, int] = field(
-        6, "int64", "`map<string, int64> cache_size = 6`", json_name="cacheSize", key="string"
+        6,
+        "int64",
+        "The size of each cache in bytes, under a key such as `L2`.",
+        json_name="cacheSize",
+        key="string",
     )
 
 
 class MemoryInfo(Message, proto_name="tensorflow.MemoryInfo"):
-    """`message tensorflow.MemoryInfo`"""
+    """The main memory of a benchmark's machine.
 
-    total: int = field(1, "int64", "`int64 total = 1`")
-    available: int = field(2, "int64", "`int64 available = 2`")
+    Attributes:
+        total: All of it, in bytes.
+        available: What programs could still get, in bytes.
+    """
+
+    total: int = field(1, "int64", "All of it, in bytes.")
+    available: int = field(2, "int64", "What programs could still get, in bytes.")
 
 
 class GpuInfo(Message, proto_name="tensorflow.GPUInfo"):
-    """`message tensorflow.GPUInfo`"""
+    """One GPU of a benchmark's machine.
 
-    model: str = field(1, "string", "`string model = 1`")
-    uuid: str = field(2, "string", "`string uuid = 2`")
-    bus_id: str = field(3, "string", "`string bus_id = 3`", json_name="busId")
+    Attributes:
+        model: The product's name, such as `Tesla V100-SXM2-16GB`.
+        uuid: The driver's unique id for the card.
+        bus_id: Its PCI address, such as `0000:3b:00.0`.
+    """
+
+    model: str = field(1, "string", "The product's name, such as `Tesla V100-SXM2-16GB`.")
+    uuid: str = field(2, "string", "The driver's unique id for the card.")
+    bus_id: str = field(3, "string", "Its PCI address, such as `0000:3b:00.0`.", json_name="busId")
 
 
 class PlatformInfo(Message, proto_name="tensorflow.PlatformInfo"):
-    """`message tensorflow.PlatformInfo`"""
+    """The operating system of a benchmark's machine, as Python's `platform` module reports it.
 
-    bits: str = field(1, "string", "`string bits = 1`")
-    linkage: str = field(2, "string", "`string linkage = 2`")
-    machine: str = field(3, "string", "`string machine = 3`")
-    release: str = field(4, "string", "`string release = 4`")
-    system: str = field(5, "string", "`string system = 5`")
-    version: str = field(6, "string", "`string version = 6`")
+    Attributes:
+        bits: The width of the interpreter's pointers, such as `64bit`.
+        linkage: The format of executables, such as `ELF`.
+        machine: The processor architecture, such as `x86_64`.
+        release: The kernel's release, as `uname -r` prints it.
+        system: The system's name, such as `Linux`.
+        version: The kernel's build, as `uname -v` prints it.
+    """
+
+    bits: str = field(1, "string", "The width of the interpreter's pointers, such as `64bit`.")
+    linkage: str = field(2, "string", "The format of executables, such as `ELF`.")
+    machine: str = field(3, "string", "The processor architecture, such as `x86_64`.")
+    release: str = field(4, "string", "The kernel's release, as `uname -r` prints it.")
+    system: str = field(5, "string", "The system's name, such as `Linux`.")
+    version: str = field(6, "string", "The kernel's build, as `uname -v` prints it.")
 
 
 class AvailableDeviceInfo(Message, proto_name="tensorflow.AvailableDeviceInfo"):
-    """`message tensorflow.AvailableDeviceInfo`"""
+    """One device that TensorFlow found on a benchmark's machine.
 
-    name: str = field(1, "string", "`string name = 1`")
-    type: str = field(2, "string", "`string type = 2`")
-    memory_limit: int = field(3, "int64", "`int64 memory_limit = 3`", json_name="memoryLimit")
+    Attributes:
+        name: What TensorFlow calls it, such as `/device:GPU:0`.
+        type: The kind of hardware, such as `CPU` or `GPU`.
+        memory_limit: How many bytes TensorFlow may allocate on it.
+        physical_description: Free text about the hardware, such as a GPU's model and bus
+            id.
+    """
+
+    name: str = field(1, "string", "What TensorFlow calls it, such as `/device:GPU:0`.")
+    type: str = field(2, "string", "The kind of hardware, such as `CPU` or `GPU`.")
+    memory_limit: int = field(
+        3, "int64", "How many bytes TensorFlow may allocate on it.", json_name="memoryLimit"
+    )
     physical_description: str = field(
-        4, "string", "`string physical_description = 4`", json_name="physicalDescription"
+        4,
+        "string",
+        "Free text about the hardware, such as a GPU's model and bus id.",
+        json_name="physicalDescription",
     )
 
 
 class MachineConfiguration(Message, proto_name="tensorflow.MachineConfiguration"):
-    """`message tensorflow.MachineConfiguration`"""
+    """The machine that a benchmark ran on.
 
-    hostname: str = field(1, "string", "`string hostname = 1`")
+    Attributes:
+        hostname: Its name on the network.
+        platform_info: Its operating system.
+        cpu_info: Its processors.
+        device_info: Its accelerators, each packed as a message such as `GPUInfo`.
+        available_device_info: The devices that TensorFlow could use.
+        memory_info: Its main memory.
+        serial_identifier: The serial number of the hardware, as of a phone. May be empty.
+    """
+
+    hostname: str = field(1, "string", "Its name on the network.")
     platform_info: PlatformInfo | None = field(
-        2,
-        "tensorflow.PlatformInfo",
-        "`tensorflow.PlatformInfo platform_info = 2`",
-        json_name="platformInfo",
+        2, "tensorflow.PlatformInfo", "Its operating system.", json_name="platformInfo"
     )
     cpu_info: CpuInfo | None = field(
-        3, "tensorflow.CPUInfo", "`tensorflow.CPUInfo cpu_info = 3`", json_name="cpuInfo"
+        3, "tensorflow.CPUInfo", "Its processors.", json_name="cpuInfo"
     )
     device_info: list[Any] = field(
         4,
         "google.protobuf.Any",
-        "`repeated google.protobuf.Any device_info = 4`",
+        "Its accelerators, each packed as a message such as `GPUInfo`.",
         json_name="deviceInfo",
         repeated=True,
     )
     available_device_info: list[AvailableDeviceInfo] = field(
         5,
         "tensorflow.AvailableDeviceInfo",
-        "`repeated tensorflow.AvailableDeviceInfo available_device_info = 5`",
+        "The devices that TensorFlow could use.",
         json_name="availableDeviceInfo",
         repeated=True,
     )
     memory_info: MemoryInfo | None = field(
-        6,
-        "tensorflow.MemoryInfo",
-        "`tensorflow.MemoryInfo memory_info = 6`",
-        json_name="memoryInfo",
+        6, "tensorflow.MemoryInfo", "Its main memory.", json_name="memoryInfo"
     )
     serial_identifier: str = field(
-        7, "string", "`string serial_identifier = 7`", json_name="serialIdentifier"
+        7,
+        "string",
+        "The serial number of the hardware, as of a phone. May be empty.",
+        json_name="serialIdentifier",
     )
 
 
 class RunConfiguration(Message, proto_name="tensorflow.RunConfiguration"):
-    """`message tensorflow.RunConfiguration`"""
+    """How a benchmark program was started.
 
-    argument: list[str] = field(1, "string", "`repeated string argument = 1`", repeated=True)
+    Attributes:
+        argument: Its command-line arguments, in order.
+        env_vars: The environment variables that it was given, by name.
+    """
+
+    argument: list[str] = field(1, "string", "Its command-line arguments, in order.", repeated=True)
     env_vars: dict[str, str] = field(
-        2, "string", "`map<string, string> env_vars = 2`", json_name="envVars", key="string"
+        2,
+        "string",
+        "The environment variables that it was given, by name.",
+        json_name="envVars",
+        key="string",
     )
 
 
 class TestResults(Message, proto_name="tensorflow.TestResults"):
-    """`message tensorflow.TestResults`"""
+    """One run of one of TensorFlow's benchmark programs: what was measured, and on which code
+    and machine.
 
-    target: str = field(1, "string", "`string target = 1`")
-    entries: BenchmarkEntries | None = field(
-        2, "tensorflow.BenchmarkEntries", "`tensorflow.BenchmarkEntries entries = 2`"
+    Attributes:
+        target: The Bazel label of the program, such as `//tensorflow/core:ops_test`.
+        entries: The measurements.
+        build_configuration: How the program was compiled.
+        commit_id: The source that it was compiled from.
+        start_time: When the run began, in seconds since 1970.
+        run_time: How long the whole run took, in seconds.
+        machine_configuration: The machine that it ran on.
+        run_configuration: The arguments and environment that it was given.
+        name: What the results are filed under. The GPU's model may follow a `|`.
+        benchmark_type: The kind of program, which tells how to read its entries.
+        run_mode: The occasion of the run in the writer's own word, such as a nightly
+            build or a check before a merge.
+        tf_version: The release of TensorFlow that was measured.
+    """
+
+    target: str = field(
+        1, "string", "The Bazel label of the program, such as `//tensorflow/core:ops_test`."
     )
+    entries: BenchmarkEntries | None = field(2, "tensorflow.BenchmarkEntries", "The measurements.")
     build_configuration: BuildConfiguration | None = field(
         3,
         "tensorflow.BuildConfiguration",
-        "`tensorflow.BuildConfiguration build_configuration = 3`",
+        "How the program was compiled.",
         json_name="buildConfiguration",
     )
     commit_id: CommitId | None = field(
-        4, "tensorflow.CommitId", "`tensorflow.CommitId commit_id = 4`", json_name="commitId"
+        4, "tensorflow.CommitId", "The source that it was compiled from.", json_name="commitId"
     )
-    start_time: int = field(5, "int64", "`int64 start_time = 5`", json_name="startTime")
-    run_time: float = field(6, "double", "`double run_time = 6`", json_name="runTime")
+    start_time: int = field(
+        5, "int64", "When the run began, in seconds since 1970.", json_name="startTime"
+    )
+    run_time: float = field(
+        6, "double", "How long the whole run took, in seconds.", json_name="runTime"
+    )
     machine_configuration: MachineConfiguration | None = field(
         7,
         "tensorflow.MachineConfiguration",
-        "`tensorflow.MachineConfiguration machine_configuration = 7`",
+        "The machine that it ran on.",
         json_name="machineConfiguration",
     )
     run_configuration: RunConfiguration | None = field(
         8,
         "tensorflow.RunConfiguration",
-        "`tensorflow.RunConfiguration run_configuration = 8`",
+        "The arguments and environment that it was given.",
         json_name="runConfiguration",
     )
-    name: str = field(9, "string", "`string name = 9`")
+    name: str = field(
+        9, "string", "What the results are filed under. The GPU's model may follow a `|`."
+    )
     benchmark_type: TestResultsBenchmarkType = field(
         10,
         "tensorflow.TestResults.BenchmarkType",
-        "`tensorflow.TestResults.BenchmarkType benchmark_type = 10`",
+        "The kind of program, which tells how to read its entries.",
         json_name="benchmarkType",
         enum=True,
     )
-    run_mode: str = field(11, "string", "`string run_mode = 11`", json_name="runMode")
-    tf_version: str = field(12, "string", "`string tf_version = 12`", json_name="tfVersion")
+    run_mode: str = field(
+        11,
+        "string",
+        "The occasion of the run in the writer's own word, such as a nightly build or a check before a merge.",
+        json_name="runMode",
+    )
+    tf_version: str = field(
+        12, "string", "The release of TensorFlow that was measured.", json_name="tfVersion"
+    )

@@ -6,8 +6,17 @@ from tfmodels.model import Message, field
 
 
 class RecvBufRespExtra(Message, proto_name="tensorflow.RecvBufRespExtra"):
-    """`message tensorflow.RecvBufRespExtra`"""
+    """The data of a `RecvBufResponse` that travels over gRPC.
+
+    Attributes:
+        tensor_content: The buffer's bytes in order, cut into pieces of 4,096 unless
+            `recv_buf_max_chunk` says otherwise.
+    """
 
     tensor_content: list[bytes] = field(
-        1, "bytes", "`repeated bytes tensor_content = 1`", json_name="tensorContent", repeated=True
+        1,
+        "bytes",
+        "The buffer's bytes in order, cut into pieces of 4,096 unless `recv_buf_max_chunk` says otherwise.",
+        json_name="tensorContent",
+        repeated=True,
     )

@@ -14,18 +14,70 @@ class DataType(Enum):
         "DT_INVALID": "No type was set. Tensors and attrs cannot use it.",
         "DT_FLOAT": "32-bit float.",
         "DT_DOUBLE": "64-bit float.",
+        "DT_INT32": "Signed 32-bit integer.",
+        "DT_UINT8": "Unsigned 8-bit integer, 0 to 255.",
+        "DT_INT16": "Signed 16-bit integer.",
+        "DT_INT8": "Signed 8-bit integer, -128 to 127.",
         "DT_STRING": "Byte strings of any length, not necessarily UTF-8.",
         "DT_COMPLEX64": "A complex number made of two 32-bit floats.",
+        "DT_INT64": "Signed 64-bit integer.",
+        "DT_BOOL": "True or false, one byte each.",
         "DT_QINT8": "A quantized value stored as a signed 8-bit integer.",
         "DT_QUINT8": "A quantized value stored as an unsigned 8-bit integer.",
         "DT_QINT32": "A quantized value stored as a signed 32-bit integer.",
         "DT_BFLOAT16": "16-bit float with the range of a 32-bit float and less precision than `DT_HALF`.",
         "DT_QINT16": "A quantized value stored as a signed 16-bit integer.",
         "DT_QUINT16": "A quantized value stored as an unsigned 16-bit integer.",
+        "DT_UINT16": "Unsigned 16-bit integer.",
         "DT_COMPLEX128": "A complex number made of two 64-bit floats.",
         "DT_HALF": "16-bit IEEE float.",
         "DT_RESOURCE": "A handle to runtime state, such as a variable or a lookup table.",
         "DT_VARIANT": "An opaque runtime object, such as a dataset or a tensor list.",
+        "DT_UINT32": "Unsigned 32-bit integer.",
+        "DT_UINT64": "Unsigned 64-bit integer.",
+        "DT_FLOAT8_E5M2": "8-bit float with 2 mantissa bits that reaches 57,344. It has infinities.",
+        "DT_FLOAT8_E4M3FN": "8-bit float with 3 mantissa bits that reaches 448. It has NaN but no infinity.",
+        "DT_FLOAT8_E4M3FNUZ": "8-bit float with 3 mantissa bits that reaches 240. It has no infinity and no -0.",
+        "DT_FLOAT8_E4M3B11FNUZ": "8-bit float with 3 mantissa bits that reaches 30. It has no infinity and no -0.",
+        "DT_FLOAT8_E5M2FNUZ": "8-bit float with 2 mantissa bits that reaches 57,344. It has no infinity and no -0.",
+        "DT_INT4": "Signed 4-bit integer, -8 to 7.",
+        "DT_UINT4": "Unsigned 4-bit integer, 0 to 15.",
+        "DT_INT2": "Signed 2-bit integer, -2 to 1.",
+        "DT_UINT2": "Unsigned 2-bit integer, 0 to 3.",
+        "DT_FLOAT4_E2M1FN": "4-bit float with 1 mantissa bit that reaches 6. It has no infinity and no NaN.",
+        "DT_FLOAT_REF": "A mutable reference to a `DT_FLOAT` tensor, as in TensorFlow 1 graphs.",
+        "DT_DOUBLE_REF": "A mutable reference to a `DT_DOUBLE` tensor, as in TensorFlow 1 graphs.",
+        "DT_INT32_REF": "A mutable reference to a `DT_INT32` tensor, as in TensorFlow 1 graphs.",
+        "DT_UINT8_REF": "A mutable reference to a `DT_UINT8` tensor, as in TensorFlow 1 graphs.",
+        "DT_INT16_REF": "A mutable reference to a `DT_INT16` tensor, as in TensorFlow 1 graphs.",
+        "DT_INT8_REF": "A mutable reference to a `DT_INT8` tensor, as in TensorFlow 1 graphs.",
+        "DT_STRING_REF": "A mutable reference to a `DT_STRING` tensor, as in TensorFlow 1 graphs.",
+        "DT_COMPLEX64_REF": "A mutable reference to a `DT_COMPLEX64` tensor, as in TensorFlow 1 graphs.",
+        "DT_INT64_REF": "A mutable reference to a `DT_INT64` tensor, as in TensorFlow 1 graphs.",
+        "DT_BOOL_REF": "A mutable reference to a `DT_BOOL` tensor, as in TensorFlow 1 graphs.",
+        "DT_QINT8_REF": "A mutable reference to a `DT_QINT8` tensor, as in TensorFlow 1 graphs.",
+        "DT_QUINT8_REF": "A mutable reference to a `DT_QUINT8` tensor, as in TensorFlow 1 graphs.",
+        "DT_QINT32_REF": "A mutable reference to a `DT_QINT32` tensor, as in TensorFlow 1 graphs.",
+        "DT_BFLOAT16_REF": "A mutable reference to a `DT_BFLOAT16` tensor, as in TensorFlow 1 graphs.",
+        "DT_QINT16_REF": "A mutable reference to a `DT_QINT16` tensor, as in TensorFlow 1 graphs.",
+        "DT_QUINT16_REF": "A mutable reference to a `DT_QUINT16` tensor, as in TensorFlow 1 graphs.",
+        "DT_UINT16_REF": "A mutable reference to a `DT_UINT16` tensor, as in TensorFlow 1 graphs.",
+        "DT_COMPLEX128_REF": "A mutable reference to a `DT_COMPLEX128` tensor, as in TensorFlow 1 graphs.",
+        "DT_HALF_REF": "A mutable reference to a `DT_HALF` tensor, as in TensorFlow 1 graphs.",
+        "DT_RESOURCE_REF": "A mutable reference to a `DT_RESOURCE` tensor, as in TensorFlow 1 graphs.",
+        "DT_VARIANT_REF": "A mutable reference to a `DT_VARIANT` tensor, as in TensorFlow 1 graphs.",
+        "DT_UINT32_REF": "A mutable reference to a `DT_UINT32` tensor, as in TensorFlow 1 graphs.",
+        "DT_UINT64_REF": "A mutable reference to a `DT_UINT64` tensor, as in TensorFlow 1 graphs.",
+        "DT_FLOAT8_E5M2_REF": "A mutable reference to a `DT_FLOAT8_E5M2` tensor, as in TensorFlow 1 graphs.",
+        "DT_FLOAT8_E4M3FN_REF": "A mutable reference to a `DT_FLOAT8_E4M3FN` tensor, as in TensorFlow 1 graphs.",
+        "DT_FLOAT8_E4M3FNUZ_REF": "A mutable reference to a `DT_FLOAT8_E4M3FNUZ` tensor, as in TensorFlow 1 graphs.",
+        "DT_FLOAT8_E4M3B11FNUZ_REF": "A mutable reference to a `DT_FLOAT8_E4M3B11FNUZ` tensor, as in TensorFlow 1 graphs.",
+        "DT_FLOAT8_E5M2FNUZ_REF": "A mutable reference to a `DT_FLOAT8_E5M2FNUZ` tensor, as in TensorFlow 1 graphs.",
+        "DT_INT4_REF": "A mutable reference to a `DT_INT4` tensor, as in TensorFlow 1 graphs.",
+        "DT_UINT4_REF": "A mutable reference to a `DT_UINT4` tensor, as in TensorFlow 1 graphs.",
+        "DT_INT2_REF": "A mutable reference to a `DT_INT2` tensor, as in TensorFlow 1 graphs.",
+        "DT_UINT2_REF": "A mutable reference to a `DT_UINT2` tensor, as in TensorFlow 1 graphs.",
+        "DT_FLOAT4_E2M1FN_REF": "A mutable reference to a `DT_FLOAT4_E2M1FN` tensor, as in TensorFlow 1 graphs.",
     }
 
     DT_INVALID = 0
@@ -35,15 +87,21 @@ class DataType(Enum):
     DT_DOUBLE = 2
     """64-bit float."""
     DT_INT32 = 3
+    """Signed 32-bit integer."""
     DT_UINT8 = 4
+    """Unsigned 8-bit integer, 0 to 255."""
     DT_INT16 = 5
+    """Signed 16-bit integer."""
     DT_INT8 = 6
+    """Signed 8-bit integer, -128 to 127."""
     DT_STRING = 7
     """Byte strings of any length, not necessarily UTF-8."""
     DT_COMPLEX64 = 8
     """A complex number made of two 32-bit floats."""
     DT_INT64 = 9
+    """Signed 64-bit integer."""
     DT_BOOL = 10
+    """True or false, one byte each."""
     DT_QINT8 = 11
     """A quantized value stored as a signed 8-bit integer."""
     DT_QUINT8 = 12
@@ -57,6 +115,7 @@ class DataType(Enum):
     DT_QUINT16 = 16
     """A quantized value stored as an unsigned 16-bit integer."""
     DT_UINT16 = 17
+    """Unsigned 16-bit integer."""
     DT_COMPLEX128 = 18
     """A complex number made of two 64-bit floats."""
     DT_HALF = 19
@@ -66,55 +125,105 @@ class DataType(Enum):
     DT_VARIANT = 21
     """An opaque runtime object, such as a dataset or a tensor list."""
     DT_UINT32 = 22
+    """Unsigned 32-bit integer."""
     DT_UINT64 = 23
+    """Unsigned 64-bit integer."""
     DT_FLOAT8_E5M2 = 24
+    """8-bit float with 2 mantissa bits that reaches 57,344. It has infinities."""
     DT_FLOAT8_E4M3FN = 25
+    """8-bit float with 3 mantissa bits that reaches 448. It has NaN but no infinity."""
     DT_FLOAT8_E4M3FNUZ = 26
+    """8-bit float with 3 mantissa bits that reaches 240. It has no infinity and no -0."""
     DT_FLOAT8_E4M3B11FNUZ = 27
+    """8-bit float with 3 mantissa bits that reaches 30. It has no infinity and no -0."""
     DT_FLOAT8_E5M2FNUZ = 28
+    """8-bit float with 2 mantissa bits that reaches 57,344. It has no infinity and no -0."""
     DT_INT4 = 29
+    """Signed 4-bit integer, -8 to 7."""
     DT_UINT4 = 30
+    """Unsigned 4-bit integer, 0 to 15."""
     DT_INT2 = 31
+    """Signed 2-bit integer, -2 to 1."""
     DT_UINT2 = 32
+    """Unsigned 2-bit integer, 0 to 3."""
     DT_FLOAT4_E2M1FN = 33
+    """4-bit float with 1 mantissa bit that reaches 6. It has no infinity and no NaN."""
     DT_FLOAT_REF = 101
+    """A mutable reference to a `DT_FLOAT` tensor, as in TensorFlow 1 graphs."""
     DT_DOUBLE_REF = 102
+    """A mutable reference to a `DT_DOUBLE` tensor, as in TensorFlow 1 graphs."""
     DT_INT32_REF = 103
+    """A mutable reference to a `DT_INT32` tensor, as in TensorFlow 1 graphs."""
     DT_UINT8_REF = 104
+    """A mutable reference to a `DT_UINT8` tensor, as in TensorFlow 1 graphs."""
     DT_INT16_REF = 105
+    """A mutable reference to a `DT_INT16` tensor, as in TensorFlow 1 graphs."""
     DT_INT8_REF = 106
+    """A mutable reference to a `DT_INT8` tensor, as in TensorFlow 1 graphs."""
     DT_STRING_REF = 107
+    """A mutable reference to a `DT_STRING` tensor, as in TensorFlow 1 graphs."""
     DT_COMPLEX64_REF = 108
+    """A mutable reference to a `DT_COMPLEX64` tensor, as in TensorFlow 1 graphs."""
     DT_INT64_REF = 109
+    """A mutable reference to a `DT_INT64` tensor, as in TensorFlow 1 graphs."""
     DT_BOOL_REF = 110
+    """A mutable reference to a `DT_BOOL` tensor, as in TensorFlow 1 graphs."""
     DT_QINT8_REF = 111
+    """A mutable reference to a `DT_QINT8` tensor, as in TensorFlow 1 graphs."""
     DT_QUINT8_REF = 112
+    """A mutable reference to a `DT_QUINT8` tensor, as in TensorFlow 1 graphs."""
     DT_QINT32_REF = 113
+    """A mutable reference to a `DT_QINT32` tensor, as in TensorFlow 1 graphs."""
     DT_BFLOAT16_REF = 114
+    """A mutable reference to a `DT_BFLOAT16` tensor, as in TensorFlow 1 graphs."""
     DT_QINT16_REF = 115
+    """A mutable reference to a `DT_QINT16` tensor, as in TensorFlow 1 graphs."""
     DT_QUINT16_REF = 116
+    """A mutable reference to a `DT_QUINT16` tensor, as in TensorFlow 1 graphs."""
     DT_UINT16_REF = 117
+    """A mutable reference to a `DT_UINT16` tensor, as in TensorFlow 1 graphs."""
     DT_COMPLEX128_REF = 118
+    """A mutable reference to a `DT_COMPLEX128` tensor, as in TensorFlow 1 graphs."""
     DT_HALF_REF = 119
+    """A mutable reference to a `DT_HALF` tensor, as in TensorFlow 1 graphs."""
     DT_RESOURCE_REF = 120
+    """A mutable reference to a `DT_RESOURCE` tensor, as in TensorFlow 1 graphs."""
     DT_VARIANT_REF = 121
+    """A mutable reference to a `DT_VARIANT` tensor, as in TensorFlow 1 graphs."""
     DT_UINT32_REF = 122
+    """A mutable reference to a `DT_UINT32` tensor, as in TensorFlow 1 graphs."""
     DT_UINT64_REF = 123
+    """A mutable reference to a `DT_UINT64` tensor, as in TensorFlow 1 graphs."""
     DT_FLOAT8_E5M2_REF = 124
+    """A mutable reference to a `DT_FLOAT8_E5M2` tensor, as in TensorFlow 1 graphs."""
     DT_FLOAT8_E4M3FN_REF = 125
+    """A mutable reference to a `DT_FLOAT8_E4M3FN` tensor, as in TensorFlow 1 graphs."""
     DT_FLOAT8_E4M3FNUZ_REF = 126
+    """A mutable reference to a `DT_FLOAT8_E4M3FNUZ` tensor, as in TensorFlow 1 graphs."""
     DT_FLOAT8_E4M3B11FNUZ_REF = 127
+    """A mutable reference to a `DT_FLOAT8_E4M3B11FNUZ` tensor, as in TensorFlow 1 graphs."""
     DT_FLOAT8_E5M2FNUZ_REF = 128
+    """A mutable reference to a `DT_FLOAT8_E5M2FNUZ` tensor, as in TensorFlow 1 graphs."""
     DT_INT4_REF = 129
+    """A mutable reference to a `DT_INT4` tensor, as in TensorFlow 1 graphs."""
     DT_UINT4_REF = 130
+    """A mutable reference to a `DT_UINT4` tensor, as in TensorFlow 1 graphs."""
     DT_INT2_REF = 131
+    """A mutable reference to a `DT_INT2` tensor, as in TensorFlow 1 graphs."""
     DT_UINT2_REF = 132
+    """A mutable reference to a `DT_UINT2` tensor, as in TensorFlow 1 graphs."""
     DT_FLOAT4_E2M1FN_REF = 133
+    """A mutable reference to a `DT_FLOAT4_E2M1FN` tensor, as in TensorFlow 1 graphs."""
 
 
 class SerializedDType(Message, proto_name="tensorflow.SerializedDType"):
-    """`message tensorflow.SerializedDType`"""
+    """A `DataType` in a message of its own, as `tf.function` stores a dtype among its trace
+    types.
+
+    Attributes:
+        datatype: The element type that is meant, such as `DT_FLOAT`.
+    """
 
     datatype: DataType = field(
-        1, "tensorflow.DataType", "`tensorflow.DataType datatype = 1`", enum=True
+        1, "tensorflow.DataType", "The element type that is meant, such as `DT_FLOAT`.", enum=True
     )

@@ -8,50 +8,66 @@ from tfmodels.model import Message, field
 class UniformQuantizedConvolutionDimensionNumbersAttr(
     Message, proto_name="tensorflow.UniformQuantizedConvolutionDimensionNumbersAttr"
 ):
-    """`message tensorflow.UniformQuantizedConvolutionDimensionNumbersAttr`"""
+    """The layout of a `UniformQuantizedConvolution`'s tensors, serialized into its
+    `dimension_numbers` attr. Axes are counted from 0.
+
+    Attributes:
+        input_batch_dimension: The input's axis of examples: 0 in NHWC.
+        input_feature_dimension: The input's axis of channels: 3 in NHWC.
+        input_spatial_dimensions: The input's axes that the window moves along: 1 and 2 in
+            NHWC.
+        kernel_input_feature_dimension: The kernel's axis of input channels: 2 in HWIO.
+        kernel_output_feature_dimension: The kernel's axis of output channels: 3 in HWIO.
+        kernel_spatial_dimensions: The kernel's window axes, paired in order with
+            `input_spatial_dimensions`: 0 and 1 in HWIO.
+        output_batch_dimension: The result's axis of examples: 0 in NHWC.
+        output_feature_dimension: The result's axis of channels: 3 in NHWC.
+        output_spatial_dimensions: The result's axes of window positions, paired in order
+            with `input_spatial_dimensions`.
+    """
 
     input_batch_dimension: int = field(
-        1, "int64", "`int64 input_batch_dimension = 1`", json_name="inputBatchDimension"
+        1, "int64", "The input's axis of examples: 0 in NHWC.", json_name="inputBatchDimension"
     )
     input_feature_dimension: int = field(
-        2, "int64", "`int64 input_feature_dimension = 2`", json_name="inputFeatureDimension"
+        2, "int64", "The input's axis of channels: 3 in NHWC.", json_name="inputFeatureDimension"
     )
     input_spatial_dimensions: list[int] = field(
         3,
         "int64",
-        "`repeated int64 input_spatial_dimensions = 3`",
+        "The input's axes that the window moves along: 1 and 2 in NHWC.",
         json_name="inputSpatialDimensions",
         repeated=True,
     )
     kernel_input_feature_dimension: int = field(
         4,
         "int64",
-        "`int64 kernel_input_feature_dimension = 4`",
+        "The kernel's axis of input channels: 2 in HWIO.",
         json_name="kernelInputFeatureDimension",
     )
     kernel_output_feature_dimension: int = field(
         5,
         "int64",
-        "`int64 kernel_output_feature_dimension = 5`",
+        "The kernel's axis of output channels: 3 in HWIO.",
         json_name="kernelOutputFeatureDimension",
     )
     kernel_spatial_dimensions: list[int] = field(
         6,
         "int64",
-        "`repeated int64 kernel_spatial_dimensions = 6`",
+        "The kernel's window axes, paired in order with `input_spatial_dimensions`: 0 and 1 in HWIO.",
         json_name="kernelSpatialDimensions",
         repeated=True,
     )
     output_batch_dimension: int = field(
-        7, "int64", "`int64 output_batch_dimension = 7`", json_name="outputBatchDimension"
+        7, "int64", "The result's axis of examples: 0 in NHWC.", json_name="outputBatchDimension"
     )
     output_feature_dimension: int = field(
-        8, "int64", "`int64 output_feature_dimension = 8`", json_name="outputFeatureDimension"
+        8, "int64", "The result's axis of channels: 3 in NHWC.", json_name="outputFeatureDimension"
     )
     output_spatial_dimensions: list[int] = field(
         9,
         "int64",
-        "`repeated int64 output_spatial_dimensions = 9`",
+        "The result's axes of window positions, paired in order with `input_spatial_dimensions`.",
         json_name="outputSpatialDimensions",
         repeated=True,
     )

@@ -44,60 +44,108 @@ class VariableAggregation(Enum):
     }
     __proto_descriptions__ = {
         "VARIABLE_AGGREGATION_NONE": "No rule is given, so updating from several replicas can be an error.",
+        "VARIABLE_AGGREGATION_SUM": "The replicas' values are added.",
+        "VARIABLE_AGGREGATION_MEAN": "The replicas' values are added and divided by the number of replicas.",
         "VARIABLE_AGGREGATION_ONLY_FIRST_REPLICA": "The first replica's value is used and the others are discarded.",
     }
 
     NONE = 0
     """No rule is given, so updating from several replicas can be an error."""
     SUM = 1
+    """The replicas' values are added."""
     MEAN = 2
+    """The replicas' values are added and divided by the number of replicas."""
     ONLY_FIRST_REPLICA = 3
     """The first replica's value is used and the others are discarded."""
 
 
 class SaveSliceInfoDef(Message, proto_name="tensorflow.SaveSliceInfoDef"):
-    """`message tensorflow.SaveSliceInfoDef`"""
+    """Where one partition lies in the variable that it was cut from, so that a checkpoint can
+    store the whole under one name.
 
-    full_name: str = field(1, "string", "`string full_name = 1`", json_name="fullName")
+    Attributes:
+        full_name: The name of the whole variable.
+        full_shape: The whole variable's size along each axis.
+        var_offset: The index at which the partition begins along each axis, counted from
+            0.
+        var_shape: The partition's size along each axis.
+    """
+
+    full_name: str = field(1, "string", "The name of the whole variable.", json_name="fullName")
     full_shape: list[int] = field(
-        2, "int64", "`repeated int64 full_shape = 2`", json_name="fullShape", repeated=True
+        2,
+        "int64",
+        "The whole variable's size along each axis.",
+        json_name="fullShape",
+        repeated=True,
     )
     var_offset: list[int] = field(
-        3, "int64", "`repeated int64 var_offset = 3`", json_name="varOffset", repeated=True
+        3,
+        "int64",
+        "The index at which the partition begins along each axis, counted from 0.",
+        json_name="varOffset",
+        repeated=True,
     )
     var_shape: list[int] = field(
-        4, "int64", "`repeated int64 var_shape = 4`", json_name="varShape", repeated=True
+        4, "int64", "The partition's size along each axis.", json_name="varShape", repeated=True
     )
 
 
 class VariableDef(Message, proto_name="tensorflow.VariableDef"):
-    """`message tensorflow.VariableDef`"""
+    """The nodes that make up one variable, from which Python rebuilds it when it imports a meta
+    graph. Kept in collections such as `variables`.
 
-    variable_name: str = field(1, "string", "`string variable_name = 1`", json_name="variableName")
-    initializer_name: str = field(
-        2, "string", "`string initializer_name = 2`", json_name="initializerName"
+    Attributes:
+        variable_name: The tensor of the variable itself, or of its handle, such as
+            `dense/kernel:0`.
+        initializer_name: The node to run to give it its first value.
+        snapshot_name: The tensor that reads its value.
+        save_slice_info_def: Present when it is one partition of a larger variable.
+        is_resource: True for a resource variable, false for a TensorFlow 1 reference
+            variable.
+        initial_value_name: The tensor that the initializer assigns. Older files lack it.
+        trainable: True when optimizers should update it.
+        synchronization: When its replicas are brought into agreement.
+        aggregation: How values from its replicas are combined.
+    """
+
+    variable_name: str = field(
+        1,
+        "string",
+        "The tensor of the variable itself, or of its handle, such as `dense/kernel:0`.",
+        json_name="variableName",
     )
-    snapshot_name: str = field(3, "string", "`string snapshot_name = 3`", json_name="snapshotName")
+    initializer_name: str = field(
+        2, "string", "The node to run to give it its first value.", json_name="initializerName"
+    )
+    snapshot_name: str = field(
+        3, "string", "The tensor that reads its value.", json_name="snapshotName"
+    )
     save_slice_info_def: SaveSliceInfoDef | None = field(
         4,
         "tensorflow.SaveSliceInfoDef",
-        "`tensorflow.SaveSliceInfoDef save_slice_info_def = 4`",
+        "Present when it is one partition of a larger variable.",
         json_name="saveSliceInfoDef",
     )
-    is_resource: bool = field(5, "bool", "`bool is_resource = 5`", json_name="isResource")
-    initial_value_name: str = field(
-        6, "string", "`string initial_value_name = 6`", json_name="initialValueName"
+    is_resource: bool = field(
+        5,
+        "bool",
+        "True for a resource variable, false for a TensorFlow 1 reference variable.",
+        json_name="isResource",
     )
-    trainable: bool = field(7, "bool", "`bool trainable = 7`")
+    initial_value_name: str = field(
+        6,
+        "string",
+        "The tensor that the initializer assigns. Older files lack it.",
+        json_name="initialValueName",
+    )
+    trainable: bool = field(7, "bool", "True when optimizers should update it.")
     synchronization: VariableSynchronization = field(
         8,
         "tensorflow.VariableSynchronization",
-        "`tensorflow.VariableSynchronization synchronization = 8`",
+        "When its replicas are brought into agreement.",
         enum=True,
     )
     aggregation: VariableAggregation = field(
-        9,
-        "tensorflow.VariableAggregation",
-        "`tensorflow.VariableAggregation aggregation = 9`",
-        enum=True,
+        9, "tensorflow.VariableAggregation", "How values from its replicas are combined.", enum=True
     )

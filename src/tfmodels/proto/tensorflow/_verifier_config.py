@@ -9,10 +9,18 @@ class VerifierConfigToggle(Enum):
     """The switch of one check."""
 
     __proto_name__ = "tensorflow.VerifierConfig.Toggle"
+    __proto_descriptions__ = {
+        "DEFAULT": "Not chosen, and then the check does not run.",
+        "ON": "The check runs.",
+        "OFF": "The check does not run.",
+    }
 
     DEFAULT = 0
+    """Not chosen, and then the check does not run."""
     ON = 1
+    """The check runs."""
     OFF = 2
+    """The check does not run."""
 
 
 class VerifierConfig(Message, proto_name="tensorflow.VerifierConfig"):

@@ -19,333 +19,582 @@ from tfmodels.proto.tensorflow.error._error_codes import Code
 
 
 class GetStatusRequest(Message, proto_name="tensorflow.GetStatusRequest"):
-    """`message tensorflow.GetStatusRequest`"""
+    """Asks a worker for its devices, which also shows that it is up. It has no fields."""
 
 
 class GetStatusResponse(Message, proto_name="tensorflow.GetStatusResponse"):
-    """`message tensorflow.GetStatusResponse`"""
+    """A worker's answer to `GetStatus`.
+
+    Attributes:
+        device_attributes: The worker's own devices.
+    """
 
     device_attributes: list[DeviceAttributes] = field(
         1,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes device_attributes = 1`",
+        "The worker's own devices.",
         json_name="deviceAttributes",
         repeated=True,
     )
 
 
 class CreateWorkerSessionRequest(Message, proto_name="tensorflow.CreateWorkerSessionRequest"):
-    """`message tensorflow.CreateWorkerSessionRequest`"""
+    """Asks a worker to set up its side of a master's session.
+
+    Attributes:
+        session_handle: The name that the master will use for it.
+        server_def: The cluster as this session sees it, and the worker's place in it.
+        isolate_session_state: Gives the session resources of its own, so that it shares
+            no variables with others.
+        cluster_device_attributes: The devices of all the tasks, so that the worker need
+            not ask each.
+        master_task: The task that is asking, such as `/job:chief/replica:0/task:0`.
+        master_incarnation: A number that changes when that task restarts. The worker then
+            drops the sessions of its former life.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The name that the master will use for it.", json_name="sessionHandle"
     )
     server_def: ServerDef | None = field(
-        2, "tensorflow.ServerDef", "`tensorflow.ServerDef server_def = 2`", json_name="serverDef"
+        2,
+        "tensorflow.ServerDef",
+        "The cluster as this session sees it, and the worker's place in it.",
+        json_name="serverDef",
     )
     isolate_session_state: bool = field(
-        3, "bool", "`bool isolate_session_state = 3`", json_name="isolateSessionState"
+        3,
+        "bool",
+        "Gives the session resources of its own, so that it shares no variables with others.",
+        json_name="isolateSessionState",
     )
     cluster_device_attributes: list[DeviceAttributes] = field(
         4,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes cluster_device_attributes = 4`",
+        "The devices of all the tasks, so that the worker need not ask each.",
         json_name="clusterDeviceAttributes",
         repeated=True,
     )
-    master_task: str = field(5, "string", "`string master_task = 5`", json_name="masterTask")
+    master_task: str = field(
+        5,
+        "string",
+        "The task that is asking, such as `/job:chief/replica:0/task:0`.",
+        json_name="masterTask",
+    )
     master_incarnation: int = field(
-        6, "int64", "`int64 master_incarnation = 6`", json_name="masterIncarnation"
+        6,
+        "int64",
+        "A number that changes when that task restarts. The worker then drops the sessions of its former life.",
+        json_name="masterIncarnation",
     )
 
 
 class CreateWorkerSessionResponse(Message, proto_name="tensorflow.CreateWorkerSessionResponse"):
-    """`message tensorflow.CreateWorkerSessionResponse`"""
+    """Confirms `CreateWorkerSession`. It has no fields."""
 
 
 class DeleteWorkerSessionRequest(Message, proto_name="tensorflow.DeleteWorkerSessionRequest"):
-    """`message tensorflow.DeleteWorkerSessionRequest`"""
+    """Asks a worker to drop its side of a session.
+
+    Attributes:
+        session_handle: The name given in `CreateWorkerSession`.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The name given in `CreateWorkerSession`.", json_name="sessionHandle"
     )
 
 
 class DeleteWorkerSessionResponse(Message, proto_name="tensorflow.DeleteWorkerSessionResponse"):
-    """`message tensorflow.DeleteWorkerSessionResponse`"""
+    """Confirms `DeleteWorkerSession`. It has no fields."""
 
 
 class RegisterGraphRequest(Message, proto_name="tensorflow.RegisterGraphRequest"):
-    """`message tensorflow.RegisterGraphRequest`"""
+    """Hands a worker its part of a graph, to be run later.
+
+    Attributes:
+        session_handle: The session that the graph belongs to.
+        graph_def: The nodes placed on this worker, with `_Send` and `_Recv` nodes where
+            edges were cut.
+        has_control_flow: Deprecated and ignored. It said whether the graph has loops or
+            branches.
+        graph_options: How the worker is to optimize and run the graph.
+        debug_options: The tensors that the debugger watches.
+        create_worker_session_called: True when the session was set up by
+            `CreateWorkerSession`. Otherwise the worker's shared session is used.
+        collective_graph_key: Shared by the graphs whose collective ops work together, so
+            that they get the same step ids; 0 for none.
+        config_proto: The settings of the master's session.
+    """
 
     session_handle: str = field(
-        1, "string", "`string session_handle = 1`", json_name="sessionHandle"
+        1, "string", "The session that the graph belongs to.", json_name="sessionHandle"
     )
     graph_def: GraphDef | None = field(
-        2, "tensorflow.GraphDef", "`tensorflow.GraphDef graph_def = 2`", json_name="graphDef"
+        2,
+        "tensorflow.GraphDef",
+        "The nodes placed on this worker, with `_Send` and `_Recv` nodes where edges were cut.",
+        json_name="graphDef",
     )
     has_control_flow: bool = field(
-        3, "bool", "`bool has_control_flow = 3`", json_name="hasControlFlow", deprecated=True
+        3,
+        "bool",
+        "Deprecated and ignored. It said whether the graph has loops or branches.",
+        json_name="hasControlFlow",
+        deprecated=True,
     )
     graph_options: GraphOptions | None = field(
         4,
         "tensorflow.GraphOptions",
-        "`tensorflow.GraphOptions graph_options = 4`",
+        "How the worker is to optimize and run the graph.",
         json_name="graphOptions",
     )
     debug_options: DebugOptions | None = field(
         5,
         "tensorflow.DebugOptions",
-        "`tensorflow.DebugOptions debug_options = 5`",
+        "The tensors that the debugger watches.",
         json_name="debugOptions",
     )
     create_worker_session_called: bool = field(
-        6, "bool", "`bool create_worker_session_called = 6`", json_name="createWorkerSessionCalled"
+        6,
+        "bool",
+        "True when the session was set up by `CreateWorkerSession`. Otherwise the worker's shared session is used.",
+        json_name="createWorkerSessionCalled",
     )
     collective_graph_key: int = field(
-        7, "int64", "`int64 collective_graph_key = 7`", json_name="collectiveGraphKey"
+        7,
+        "int64",
+        "Shared by the graphs whose collective ops work together, so that they get the same step ids; 0 for none.",
+        json_name="collectiveGraphKey",
     )
     config_proto: ConfigProto | None = field(
         8,
         "tensorflow.ConfigProto",
-        "`tensorflow.ConfigProto config_proto = 8`",
+        "The settings of the master's session.",
         json_name="configProto",
     )
 
 
 class RegisterGraphResponse(Message, proto_name="tensorflow.RegisterGraphResponse"):
-    """`message tensorflow.RegisterGraphResponse`"""
+    """A worker's answer to `RegisterGraph`.
 
-    graph_handle: str = field(1, "string", "`string graph_handle = 1`", json_name="graphHandle")
+    Attributes:
+        graph_handle: The name by which to run the graph and to deregister it.
+    """
+
+    graph_handle: str = field(
+        1,
+        "string",
+        "The name by which to run the graph and to deregister it.",
+        json_name="graphHandle",
+    )
 
 
 class DeregisterGraphRequest(Message, proto_name="tensorflow.DeregisterGraphRequest"):
-    """`message tensorflow.DeregisterGraphRequest`"""
+    """Tells a worker that a graph will not be run again.
 
-    graph_handle: str = field(1, "string", "`string graph_handle = 1`", json_name="graphHandle")
+    Attributes:
+        graph_handle: The name that `RegisterGraph` returned.
+        session_handle: The session that the graph belongs to.
+        create_worker_session_called: True when the session was set up by
+            `CreateWorkerSession`. Otherwise the worker's shared session is used.
+    """
+
+    graph_handle: str = field(
+        1, "string", "The name that `RegisterGraph` returned.", json_name="graphHandle"
+    )
     session_handle: str = field(
-        2, "string", "`string session_handle = 2`", json_name="sessionHandle"
+        2, "string", "The session that the graph belongs to.", json_name="sessionHandle"
     )
     create_worker_session_called: bool = field(
-        3, "bool", "`bool create_worker_session_called = 3`", json_name="createWorkerSessionCalled"
+        3,
+        "bool",
+        "True when the session was set up by `CreateWorkerSession`. Otherwise the worker's shared session is used.",
+        json_name="createWorkerSessionCalled",
     )
 
 
 class DeregisterGraphResponse(Message, proto_name="tensorflow.DeregisterGraphResponse"):
-    """`message tensorflow.DeregisterGraphResponse`"""
+    """Confirms `DeregisterGraph`. It has no fields."""
 
 
 class CleanupAllRequest(Message, proto_name="tensorflow.CleanupAllRequest"):
-    """`message tensorflow.CleanupAllRequest`"""
+    """Asks a worker to drop resources, such as variables and queues, on all its devices.
 
-    container: list[str] = field(1, "string", "`repeated string container = 1`", repeated=True)
+    Attributes:
+        container: The resource containers to empty. With none, the default container is
+            emptied.
+    """
+
+    container: list[str] = field(
+        1,
+        "string",
+        "The resource containers to empty. With none, the default container is emptied.",
+        repeated=True,
+    )
 
 
 class CleanupAllResponse(Message, proto_name="tensorflow.CleanupAllResponse"):
-    """`message tensorflow.CleanupAllResponse`"""
+    """Confirms `CleanupAll`. It has no fields."""
 
 
 class ExecutorOpts(Message, proto_name="tensorflow.ExecutorOpts"):
-    """`message tensorflow.ExecutorOpts`"""
+    """What a worker is to record while it runs a graph.
 
-    record_costs: bool = field(1, "bool", "`bool record_costs = 1`", json_name="recordCosts")
+    Attributes:
+        record_costs: Measures the nodes for the response's `cost_graph`.
+        record_timeline: Traces the nodes for the response's `step_stats`.
+        record_partition_graphs: Returns the graph that each device ran.
+        report_tensor_allocations_upon_oom: Lists the live tensors in the error if memory
+            runs out, at some cost in speed.
+    """
+
+    record_costs: bool = field(
+        1, "bool", "Measures the nodes for the response's `cost_graph`.", json_name="recordCosts"
+    )
     record_timeline: bool = field(
-        3, "bool", "`bool record_timeline = 3`", json_name="recordTimeline"
+        3, "bool", "Traces the nodes for the response's `step_stats`.", json_name="recordTimeline"
     )
     record_partition_graphs: bool = field(
-        4, "bool", "`bool record_partition_graphs = 4`", json_name="recordPartitionGraphs"
+        4, "bool", "Returns the graph that each device ran.", json_name="recordPartitionGraphs"
     )
     report_tensor_allocations_upon_oom: bool = field(
         5,
         "bool",
-        "`bool report_tensor_allocations_upon_oom = 5`",
+        "Lists the live tensors in the error if memory runs out, at some cost in speed.",
         json_name="reportTensorAllocationsUponOom",
     )
 
 
 class RunGraphRequest(Message, proto_name="tensorflow.RunGraphRequest"):
-    """`message tensorflow.RunGraphRequest`"""
+    """Asks a worker to run a registered graph for one step.
 
-    graph_handle: str = field(1, "string", "`string graph_handle = 1`", json_name="graphHandle")
-    step_id: int = field(2, "int64", "`int64 step_id = 2`", json_name="stepId")
+    Attributes:
+        graph_handle: The name that `RegisterGraph` returned.
+        step_id: Shared by all the workers in this step, which exchange tensors under it.
+        send: The values to feed, each named by its rendezvous key.
+        recv_key: The rendezvous keys of the tensors to return.
+        exec_opts: What to record.
+        is_partial: True when the step's feeds and fetches are spread over several
+            requests.
+        is_last_partial_run: With `is_partial`, marks the request that finishes the step.
+        session_handle: The session that the graph belongs to.
+        store_errors_in_response_body: Has a failure reported in the response's fields
+            while the call itself succeeds, so that a long message is not cut short.
+        create_worker_session_called: True when the session was set up by
+            `CreateWorkerSession`. Otherwise the worker's shared session is used.
+        request_id: A random number by which the worker spots a repeated request and
+            refuses it; 0 skips that check.
+    """
+
+    graph_handle: str = field(
+        1, "string", "The name that `RegisterGraph` returned.", json_name="graphHandle"
+    )
+    step_id: int = field(
+        2,
+        "int64",
+        "Shared by all the workers in this step, which exchange tensors under it.",
+        json_name="stepId",
+    )
     send: list[NamedTensorProto] = field(
         3,
         "tensorflow.NamedTensorProto",
-        "`repeated tensorflow.NamedTensorProto send = 3`",
+        "The values to feed, each named by its rendezvous key.",
         repeated=True,
     )
     recv_key: list[str] = field(
-        4, "string", "`repeated string recv_key = 4`", json_name="recvKey", repeated=True
+        4,
+        "string",
+        "The rendezvous keys of the tensors to return.",
+        json_name="recvKey",
+        repeated=True,
     )
     exec_opts: ExecutorOpts | None = field(
-        5,
-        "tensorflow.ExecutorOpts",
-        "`tensorflow.ExecutorOpts exec_opts = 5`",
-        json_name="execOpts",
+        5, "tensorflow.ExecutorOpts", "What to record.", json_name="execOpts"
     )
-    is_partial: bool = field(6, "bool", "`bool is_partial = 6`", json_name="isPartial")
+    is_partial: bool = field(
+        6,
+        "bool",
+        "True when the step's feeds and fetches are spread over several requests.",
+        json_name="isPartial",
+    )
     is_last_partial_run: bool = field(
-        7, "bool", "`bool is_last_partial_run = 7`", json_name="isLastPartialRun"
+        7,
+        "bool",
+        "With `is_partial`, marks the request that finishes the step.",
+        json_name="isLastPartialRun",
     )
     session_handle: str = field(
-        8, "string", "`string session_handle = 8`", json_name="sessionHandle"
+        8, "string", "The session that the graph belongs to.", json_name="sessionHandle"
     )
     store_errors_in_response_body: bool = field(
-        9, "bool", "`bool store_errors_in_response_body = 9`", json_name="storeErrorsInResponseBody"
+        9,
+        "bool",
+        "Has a failure reported in the response's fields while the call itself succeeds, so that a long message is not cut short.",
+        json_name="storeErrorsInResponseBody",
     )
     create_worker_session_called: bool = field(
         10,
         "bool",
-        "`bool create_worker_session_called = 10`",
+        "True when the session was set up by `CreateWorkerSession`. Otherwise the worker's shared session is used.",
         json_name="createWorkerSessionCalled",
     )
-    request_id: int = field(11, "int64", "`int64 request_id = 11`", json_name="requestId")
+    request_id: int = field(
+        11,
+        "int64",
+        "A random number by which the worker spots a repeated request and refuses it; 0 skips that check.",
+        json_name="requestId",
+    )
 
 
 class RunGraphResponse(Message, proto_name="tensorflow.RunGraphResponse"):
-    """`message tensorflow.RunGraphResponse`"""
+    """A worker's answer to `RunGraph`.
+
+    Attributes:
+        recv: The tensors that `recv_key` asked for, each named by its key.
+        step_stats: The trace, if `exec_opts` asked for one.
+        cost_graph: The nodes' costs, with `record_costs`.
+        partition_graph: The graph that each device ran, with `record_partition_graphs`.
+        status_code: With `store_errors_in_response_body`, how the run ended.
+        status_error_message: The failure in words, if `status_code` is not `OK`.
+    """
 
     recv: list[NamedTensorProto] = field(
         1,
         "tensorflow.NamedTensorProto",
-        "`repeated tensorflow.NamedTensorProto recv = 1`",
+        "The tensors that `recv_key` asked for, each named by its key.",
         repeated=True,
     )
     step_stats: StepStats | None = field(
-        2, "tensorflow.StepStats", "`tensorflow.StepStats step_stats = 2`", json_name="stepStats"
+        2, "tensorflow.StepStats", "The trace, if `exec_opts` asked for one.", json_name="stepStats"
     )
     cost_graph: CostGraphDef | None = field(
         3,
         "tensorflow.CostGraphDef",
-        "`tensorflow.CostGraphDef cost_graph = 3`",
+        "The nodes' costs, with `record_costs`.",
         json_name="costGraph",
     )
     partition_graph: list[GraphDef] = field(
         4,
         "tensorflow.GraphDef",
-        "`repeated tensorflow.GraphDef partition_graph = 4`",
+        "The graph that each device ran, with `record_partition_graphs`.",
         json_name="partitionGraph",
         repeated=True,
     )
     status_code: Code = field(
         5,
         "tensorflow.error.Code",
-        "`tensorflow.error.Code status_code = 5`",
+        "With `store_errors_in_response_body`, how the run ended.",
         json_name="statusCode",
         enum=True,
     )
     status_error_message: str = field(
-        6, "string", "`string status_error_message = 6`", json_name="statusErrorMessage"
+        6,
+        "string",
+        "The failure in words, if `status_code` is not `OK`.",
+        json_name="statusErrorMessage",
     )
 
 
 class CleanupGraphRequest(Message, proto_name="tensorflow.CleanupGraphRequest"):
-    """`message tensorflow.CleanupGraphRequest`"""
+    """Tells a worker that a step is over everywhere, so that it can drop tensors that nobody
+    collected.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
+    Attributes:
+        step_id: The step, as `RunGraph` numbered it.
+    """
+
+    step_id: int = field(1, "int64", "The step, as `RunGraph` numbered it.", json_name="stepId")
 
 
 class CleanupGraphResponse(Message, proto_name="tensorflow.CleanupGraphResponse"):
-    """`message tensorflow.CleanupGraphResponse`"""
+    """Confirms `CleanupGraph`. It has no fields."""
 
 
 class RecvTensorRequest(Message, proto_name="tensorflow.RecvTensorRequest"):
-    """`message tensorflow.RecvTensorRequest`"""
+    """Asks a worker for a tensor that one of its `_Send` nodes offers. The answer waits until
+    the tensor exists.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
+    Attributes:
+        step_id: The step that produces the tensor.
+        rendezvous_key: Names the edge: the sending device and its incarnation, the
+            receiving device, the tensor, and the loop iteration.
+        dma_ok: Allows the data to travel outside the response, by direct memory access.
+            Plain gRPC ignores it.
+        client_locality: Where the receiving device sits, for transports that pick a path
+            by it.
+        server_locality: Where the sending device sits, for transports that pick a path by
+            it.
+        transport_options: Settings in a message type that the transport defines.
+        request_id: A random number that marks a retry as one, so that it gets the cached
+            answer or an error instead of waiting for ever; 0 skips that.
+    """
+
+    step_id: int = field(1, "int64", "The step that produces the tensor.", json_name="stepId")
     rendezvous_key: str = field(
-        2, "string", "`string rendezvous_key = 2`", json_name="rendezvousKey"
+        2,
+        "string",
+        "Names the edge: the sending device and its incarnation, the receiving device, the tensor, and the loop iteration.",
+        json_name="rendezvousKey",
     )
-    dma_ok: bool = field(3, "bool", "`bool dma_ok = 3`", json_name="dmaOk")
+    dma_ok: bool = field(
+        3,
+        "bool",
+        "Allows the data to travel outside the response, by direct memory access. Plain gRPC ignores it.",
+        json_name="dmaOk",
+    )
     client_locality: DeviceLocality | None = field(
         4,
         "tensorflow.DeviceLocality",
-        "`tensorflow.DeviceLocality client_locality = 4`",
+        "Where the receiving device sits, for transports that pick a path by it.",
         json_name="clientLocality",
     )
     server_locality: DeviceLocality | None = field(
         5,
         "tensorflow.DeviceLocality",
-        "`tensorflow.DeviceLocality server_locality = 5`",
+        "Where the sending device sits, for transports that pick a path by it.",
         json_name="serverLocality",
     )
     transport_options: Any | None = field(
         6,
         "google.protobuf.Any",
-        "`google.protobuf.Any transport_options = 6`",
+        "Settings in a message type that the transport defines.",
         json_name="transportOptions",
     )
-    request_id: int = field(7, "int64", "`int64 request_id = 7`", json_name="requestId")
+    request_id: int = field(
+        7,
+        "int64",
+        "A random number that marks a retry as one, so that it gets the cached answer or an error instead of waiting for ever; 0 skips that.",
+        json_name="requestId",
+    )
 
 
 class RecvTensorResponse(Message, proto_name="tensorflow.RecvTensorResponse"):
-    """`message tensorflow.RecvTensorResponse`"""
+    """A worker's answer to `RecvTensor`.
 
-    tensor: TensorProto | None = field(
-        1, "tensorflow.TensorProto", "`tensorflow.TensorProto tensor = 1`"
+    Attributes:
+        tensor: The value that was sent.
+        is_dead: True when there is no value, because it would have come from a branch
+            that was not taken.
+        send_start_micros: When the worker began to answer, in microseconds since 1970.
+        transport_options: Details in a message type that the transport defines.
+        require_ack: True when the worker keeps the answer for retries, until
+            `MarkRecvFinished` releases it.
+    """
+
+    tensor: TensorProto | None = field(1, "tensorflow.TensorProto", "The value that was sent.")
+    is_dead: bool = field(
+        2,
+        "bool",
+        "True when there is no value, because it would have come from a branch that was not taken.",
+        json_name="isDead",
     )
-    is_dead: bool = field(2, "bool", "`bool is_dead = 2`", json_name="isDead")
     send_start_micros: int = field(
-        3, "int64", "`int64 send_start_micros = 3`", json_name="sendStartMicros"
+        3,
+        "int64",
+        "When the worker began to answer, in microseconds since 1970.",
+        json_name="sendStartMicros",
     )
     transport_options: Any | None = field(
         4,
         "google.protobuf.Any",
-        "`google.protobuf.Any transport_options = 4`",
+        "Details in a message type that the transport defines.",
         json_name="transportOptions",
     )
-    require_ack: bool = field(5, "bool", "`bool require_ack = 5`", json_name="requireAck")
+    require_ack: bool = field(
+        5,
+        "bool",
+        "True when the worker keeps the answer for retries, until `MarkRecvFinished` releases it.",
+        json_name="requireAck",
+    )
 
 
 class MarkRecvFinishedRequest(Message, proto_name="tensorflow.MarkRecvFinishedRequest"):
-    """`message tensorflow.MarkRecvFinishedRequest`"""
+    """Tells a worker that an answer with `require_ack` has arrived, so that it can drop its
+    copy.
 
-    request_id: int = field(1, "int64", "`int64 request_id = 1`", json_name="requestId")
+    Attributes:
+        request_id: That of the `RecvTensor` or `RecvBuf` request.
+    """
+
+    request_id: int = field(
+        1, "int64", "That of the `RecvTensor` or `RecvBuf` request.", json_name="requestId"
+    )
 
 
 class MarkRecvFinishedResponse(Message, proto_name="tensorflow.MarkRecvFinishedResponse"):
-    """`message tensorflow.MarkRecvFinishedResponse`"""
+    """Confirms `MarkRecvFinished`. It has no fields."""
 
 
 class LoggingRequest(Message, proto_name="tensorflow.LoggingRequest"):
-    """`message tensorflow.LoggingRequest`"""
+    """Controls a worker's log of tensor transfers, and reads from it.
+
+    Attributes:
+        enable_rpc_logging: Starts the log. A request that neither sets this nor fetches a
+            step stops it.
+        clear: Empties the log, after any fetching.
+        fetch_step_id: The steps whose records are wanted.
+        disable_rpc_logging: Stops the log.
+    """
 
     enable_rpc_logging: bool = field(
-        1, "bool", "`bool enable_rpc_logging = 1`", json_name="enableRpcLogging"
+        1,
+        "bool",
+        "Starts the log. A request that neither sets this nor fetches a step stops it.",
+        json_name="enableRpcLogging",
     )
-    clear: bool = field(2, "bool", "`bool clear = 2`")
+    clear: bool = field(2, "bool", "Empties the log, after any fetching.")
     fetch_step_id: list[int] = field(
-        3, "int64", "`repeated int64 fetch_step_id = 3`", json_name="fetchStepId", repeated=True
+        3, "int64", "The steps whose records are wanted.", json_name="fetchStepId", repeated=True
     )
-    disable_rpc_logging: bool = field(
-        4, "bool", "`bool disable_rpc_logging = 4`", json_name="disableRpcLogging"
-    )
+    disable_rpc_logging: bool = field(4, "bool", "Stops the log.", json_name="disableRpcLogging")
 
 
 class LabeledStepStats(Message, proto_name="tensorflow.LabeledStepStats"):
-    """`message tensorflow.LabeledStepStats`"""
+    """The transfers that a worker logged in one step.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
+    Attributes:
+        step_id: The step, as the request gave it.
+        step_stats: The transfers, in the form of a trace of nodes.
+    """
+
+    step_id: int = field(1, "int64", "The step, as the request gave it.", json_name="stepId")
     step_stats: StepStats | None = field(
-        2, "tensorflow.StepStats", "`tensorflow.StepStats step_stats = 2`", json_name="stepStats"
+        2,
+        "tensorflow.StepStats",
+        "The transfers, in the form of a trace of nodes.",
+        json_name="stepStats",
     )
 
 
 class LoggingResponse(Message, proto_name="tensorflow.LoggingResponse"):
-    """`message tensorflow.LoggingResponse`"""
+    """A worker's answer to `Logging`.
+
+    Attributes:
+        step: The records that were found for the requested steps.
+    """
 
     step: list[LabeledStepStats] = field(
         1,
         "tensorflow.LabeledStepStats",
-        "`repeated tensorflow.LabeledStepStats step = 1`",
+        "The records that were found for the requested steps.",
         repeated=True,
     )
 
 
 class TraceOpts(Message, proto_name="tensorflow.TraceOpts"):
-    """`message tensorflow.TraceOpts`"""
+    """The settings of a `TracingRequest`, which TensorFlow's own workers do not implement.
 
-    duration: float = field(1, "double", "`double duration = 1`")
+    Attributes:
+        duration: How long to trace, in seconds.
+        use_step_profiler: `bool use_step_profiler = 2`
+        use_kernel_profiler: `bool use_kernel_profiler = 3`
+        use_extended_profiler: `bool use_extended_profiler = 4`
+        use_gpu_profiler: `bool use_gpu_profiler = 5`
+        use_sample_profiler: `bool use_sample_profiler = 6`
+    """
+
+    duration: float = field(1, "double", "How long to trace, in seconds.")
     use_step_profiler: bool = field(
         2, "bool", "`bool use_step_profiler = 2`", json_name="useStepProfiler"
     )
@@ -364,162 +613,341 @@ class TraceOpts(Message, proto_name="tensorflow.TraceOpts"):
 
 
 class TracingRequest(Message, proto_name="tensorflow.TracingRequest"):
-    """`message tensorflow.TracingRequest`"""
+    """Asks a worker to trace itself for a while. TensorFlow's own workers refuse it as
+    unimplemented.
+
+    Attributes:
+        options: The length and kind of the trace.
+    """
 
     options: TraceOpts | None = field(
-        1, "tensorflow.TraceOpts", "`tensorflow.TraceOpts options = 1`"
+        1, "tensorflow.TraceOpts", "The length and kind of the trace."
     )
 
 
 class TracingResponse(Message, proto_name="tensorflow.TracingResponse"):
-    """`message tensorflow.TracingResponse`"""
+    """Confirms `Tracing`. It has no fields."""
 
 
 class RecvBufRequest(Message, proto_name="tensorflow.RecvBufRequest"):
-    """`message tensorflow.RecvBufRequest`"""
+    """Asks a worker for a buffer that it offers in a collective op, such as its share of an
+    all-reduce.
 
-    step_id: int = field(1, "int64", "`int64 step_id = 1`", json_name="stepId")
-    buf_rendezvous_key: str = field(
-        2, "string", "`string buf_rendezvous_key = 2`", json_name="bufRendezvousKey"
+    Attributes:
+        step_id: The step that the collective op belongs to.
+        buf_rendezvous_key: The name under which the buffer is offered.
+        num_bytes: The size that the receiver expects.
+        buf_ptr: The address of the receiver's buffer, for transports that write into it
+            directly.
+        client_locality: Where the receiving device sits, for transports that pick a path
+            by it.
+        server_locality: Where the sending device sits, for transports that pick a path by
+            it.
+        transport_options: Settings in a message type that the transport defines.
+        src_device: The full name of the device that offers the buffer.
+        dst_device: The full name of the device that receives it.
+        request_id: A random number that marks a retry as one, so that it gets the cached
+            answer or an error instead of waiting for ever; 0 skips that.
+        src_incarnation: The `incarnation` that the receiver knows for `src_device`. The
+            request fails if that device has restarted since.
+    """
+
+    step_id: int = field(
+        1, "int64", "The step that the collective op belongs to.", json_name="stepId"
     )
-    num_bytes: int = field(3, "int64", "`int64 num_bytes = 3`", json_name="numBytes")
-    buf_ptr: int = field(4, "fixed64", "`fixed64 buf_ptr = 4`", json_name="bufPtr")
+    buf_rendezvous_key: str = field(
+        2, "string", "The name under which the buffer is offered.", json_name="bufRendezvousKey"
+    )
+    num_bytes: int = field(3, "int64", "The size that the receiver expects.", json_name="numBytes")
+    buf_ptr: int = field(
+        4,
+        "fixed64",
+        "The address of the receiver's buffer, for transports that write into it directly.",
+        json_name="bufPtr",
+    )
     client_locality: DeviceLocality | None = field(
         5,
         "tensorflow.DeviceLocality",
-        "`tensorflow.DeviceLocality client_locality = 5`",
+        "Where the receiving device sits, for transports that pick a path by it.",
         json_name="clientLocality",
     )
     server_locality: DeviceLocality | None = field(
         6,
         "tensorflow.DeviceLocality",
-        "`tensorflow.DeviceLocality server_locality = 6`",
+        "Where the sending device sits, for transports that pick a path by it.",
         json_name="serverLocality",
     )
     transport_options: Any | None = field(
         7,
         "google.protobuf.Any",
-        "`google.protobuf.Any transport_options = 7`",
+        "Settings in a message type that the transport defines.",
         json_name="transportOptions",
     )
-    src_device: str = field(8, "string", "`string src_device = 8`", json_name="srcDevice")
-    dst_device: str = field(9, "string", "`string dst_device = 9`", json_name="dstDevice")
-    request_id: int = field(10, "int64", "`int64 request_id = 10`", json_name="requestId")
+    src_device: str = field(
+        8, "string", "The full name of the device that offers the buffer.", json_name="srcDevice"
+    )
+    dst_device: str = field(
+        9, "string", "The full name of the device that receives it.", json_name="dstDevice"
+    )
+    request_id: int = field(
+        10,
+        "int64",
+        "A random number that marks a retry as one, so that it gets the cached answer or an error instead of waiting for ever; 0 skips that.",
+        json_name="requestId",
+    )
     src_incarnation: int = field(
-        11, "uint64", "`uint64 src_incarnation = 11`", json_name="srcIncarnation"
+        11,
+        "uint64",
+        "The `incarnation` that the receiver knows for `src_device`. The request fails if that device has restarted since.",
+        json_name="srcIncarnation",
     )
 
 
 class RecvBufResponse(Message, proto_name="tensorflow.RecvBufResponse"):
-    """`message tensorflow.RecvBufResponse`"""
+    """A worker's answer to `RecvBuf`.
 
-    buf_ptr: int = field(1, "fixed64", "`fixed64 buf_ptr = 1`", json_name="bufPtr")
-    num_bytes: int = field(2, "int64", "`int64 num_bytes = 2`", json_name="numBytes")
-    is_dead: bool = field(3, "bool", "`bool is_dead = 3`", json_name="isDead")
+    Attributes:
+        buf_ptr: The address of the sender's buffer, for transports that read from it
+            directly.
+        num_bytes: The size of that buffer. Plain gRPC leaves it at 0.
+        is_dead: True when the sender has no value to give. Plain gRPC never sets it.
+        transport_options: Over gRPC, the data itself, packed as a `RecvBufRespExtra`.
+        send_start_micros: When the worker began to answer, in microseconds since 1970.
+        require_ack: True when the worker keeps the answer for retries, until
+            `MarkRecvFinished` releases it.
+    """
+
+    buf_ptr: int = field(
+        1,
+        "fixed64",
+        "The address of the sender's buffer, for transports that read from it directly.",
+        json_name="bufPtr",
+    )
+    num_bytes: int = field(
+        2, "int64", "The size of that buffer. Plain gRPC leaves it at 0.", json_name="numBytes"
+    )
+    is_dead: bool = field(
+        3,
+        "bool",
+        "True when the sender has no value to give. Plain gRPC never sets it.",
+        json_name="isDead",
+    )
     transport_options: Any | None = field(
         4,
         "google.protobuf.Any",
-        "`google.protobuf.Any transport_options = 4`",
+        "Over gRPC, the data itself, packed as a `RecvBufRespExtra`.",
         json_name="transportOptions",
     )
     send_start_micros: int = field(
-        5, "int64", "`int64 send_start_micros = 5`", json_name="sendStartMicros"
+        5,
+        "int64",
+        "When the worker began to answer, in microseconds since 1970.",
+        json_name="sendStartMicros",
     )
-    require_ack: bool = field(6, "bool", "`bool require_ack = 6`", json_name="requireAck")
+    require_ack: bool = field(
+        6,
+        "bool",
+        "True when the worker keeps the answer for retries, until `MarkRecvFinished` releases it.",
+        json_name="requireAck",
+    )
 
 
 class CompleteGroupRequest(Message, proto_name="tensorflow.CompleteGroupRequest"):
-    """`message tensorflow.CompleteGroupRequest`"""
+    """Registers one device with the leader of a group for collective ops. The answer waits until
+    the group is full.
 
-    group_key: int = field(1, "int32", "`int32 group_key = 1`", json_name="groupKey")
-    group_size: int = field(2, "int32", "`int32 group_size = 2`", json_name="groupSize")
-    device_type: str = field(3, "string", "`string device_type = 3`", json_name="deviceType")
+    Attributes:
+        group_key: The number that all members give for the group.
+        group_size: How many devices the group has. All members must agree.
+        device_type: The kind of device that all members are, such as `GPU`.
+        collective_type: The kind of op, numbered as `type` is in a
+            `CompleteInstanceRequest`.
+        device_attributes: The device that joins.
+    """
+
+    group_key: int = field(
+        1, "int32", "The number that all members give for the group.", json_name="groupKey"
+    )
+    group_size: int = field(
+        2, "int32", "How many devices the group has. All members must agree.", json_name="groupSize"
+    )
+    device_type: str = field(
+        3,
+        "string",
+        "The kind of device that all members are, such as `GPU`.",
+        json_name="deviceType",
+    )
     collective_type: int = field(
-        5, "int32", "`int32 collective_type = 5`", json_name="collectiveType"
+        5,
+        "int32",
+        "The kind of op, numbered as `type` is in a `CompleteInstanceRequest`.",
+        json_name="collectiveType",
     )
     device_attributes: DeviceAttributes | None = field(
-        6,
-        "tensorflow.DeviceAttributes",
-        "`tensorflow.DeviceAttributes device_attributes = 6`",
-        json_name="deviceAttributes",
+        6, "tensorflow.DeviceAttributes", "The device that joins.", json_name="deviceAttributes"
     )
 
 
 class CompleteGroupResponse(Message, proto_name="tensorflow.CompleteGroupResponse"):
-    """`message tensorflow.CompleteGroupResponse`"""
+    """The membership of a full group for collective ops.
 
-    group_key: int = field(1, "int32", "`int32 group_key = 1`", json_name="groupKey")
-    group_size: int = field(2, "int32", "`int32 group_size = 2`", json_name="groupSize")
-    device_type: str = field(3, "string", "`string device_type = 3`", json_name="deviceType")
-    num_tasks: int = field(4, "int32", "`int32 num_tasks = 4`", json_name="numTasks")
+    Attributes:
+        group_key: The group, as the request gave it.
+        group_size: How many devices it has.
+        device_type: The kind of device that they are.
+        num_tasks: Over how many processes they are spread.
+        communicator_key: The id with which the members set up NCCL. Empty if they do not
+            use it.
+        device_attributes: All the members.
+    """
+
+    group_key: int = field(1, "int32", "The group, as the request gave it.", json_name="groupKey")
+    group_size: int = field(2, "int32", "How many devices it has.", json_name="groupSize")
+    device_type: str = field(
+        3, "string", "The kind of device that they are.", json_name="deviceType"
+    )
+    num_tasks: int = field(
+        4, "int32", "Over how many processes they are spread.", json_name="numTasks"
+    )
     communicator_key: bytes = field(
-        7, "bytes", "`bytes communicator_key = 7`", json_name="communicatorKey"
+        7,
+        "bytes",
+        "The id with which the members set up NCCL. Empty if they do not use it.",
+        json_name="communicatorKey",
     )
     device_attributes: list[DeviceAttributes] = field(
         8,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes device_attributes = 8`",
+        "All the members.",
         json_name="deviceAttributes",
         repeated=True,
     )
 
 
 class CompleteInstanceRequest(Message, proto_name="tensorflow.CompleteInstanceRequest"):
-    """`message tensorflow.CompleteInstanceRequest`"""
+    """Registers one device for one collective op with the group's leader, so that all members
+    agree on it.
 
-    name: str = field(1, "string", "`string name = 1`")
-    type: int = field(2, "int32", "`int32 type = 2`")
+    Attributes:
+        name: The op's node, for messages.
+        type: 0 for a reduction, 1 a broadcast, 2 a gather, 3 a permutation, 4 an
+            all-to-all, 5 a reduce-scatter.
+        data_type: The element type of the tensor that is exchanged.
+        shape: The shape of that tensor, on which the members must agree.
+        group_key: The group that takes part.
+        group_size: How many devices it has.
+        instance_key: The number that all members give for this op, and that tells it from
+            the group's others.
+        device_type: The kind of device that the members are.
+        subdiv_offset: For a ring that is split into several, how far each one's order of
+            devices is rotated.
+        device: The full name of the device that is registering.
+        is_source: In a broadcast, true for the device that sends.
+        step_id: The step in which the op runs.
+    """
+
+    name: str = field(1, "string", "The op's node, for messages.")
+    type: int = field(
+        2,
+        "int32",
+        "0 for a reduction, 1 a broadcast, 2 a gather, 3 a permutation, 4 an all-to-all, 5 a reduce-scatter.",
+    )
     data_type: DataType = field(
         3,
         "tensorflow.DataType",
-        "`tensorflow.DataType data_type = 3`",
+        "The element type of the tensor that is exchanged.",
         json_name="dataType",
         enum=True,
     )
     shape: TensorShapeProto | None = field(
-        4, "tensorflow.TensorShapeProto", "`tensorflow.TensorShapeProto shape = 4`"
+        4,
+        "tensorflow.TensorShapeProto",
+        "The shape of that tensor, on which the members must agree.",
     )
-    group_key: int = field(5, "int32", "`int32 group_key = 5`", json_name="groupKey")
-    group_size: int = field(6, "int32", "`int32 group_size = 6`", json_name="groupSize")
-    instance_key: int = field(7, "int32", "`int32 instance_key = 7`", json_name="instanceKey")
-    device_type: str = field(8, "string", "`string device_type = 8`", json_name="deviceType")
+    group_key: int = field(5, "int32", "The group that takes part.", json_name="groupKey")
+    group_size: int = field(6, "int32", "How many devices it has.", json_name="groupSize")
+    instance_key: int = field(
+        7,
+        "int32",
+        "The number that all members give for this op, and that tells it from the group's others.",
+        json_name="instanceKey",
+    )
+    device_type: str = field(
+        8, "string", "The kind of device that the members are.", json_name="deviceType"
+    )
     subdiv_offset: list[int] = field(
-        9, "int32", "`repeated int32 subdiv_offset = 9`", json_name="subdivOffset", repeated=True
+        9,
+        "int32",
+        "For a ring that is split into several, how far each one's order of devices is rotated.",
+        json_name="subdivOffset",
+        repeated=True,
     )
-    device: str = field(10, "string", "`string device = 10`")
-    is_source: bool = field(11, "bool", "`bool is_source = 11`", json_name="isSource")
-    step_id: int = field(12, "int64", "`int64 step_id = 12`", json_name="stepId")
+    device: str = field(10, "string", "The full name of the device that is registering.")
+    is_source: bool = field(
+        11, "bool", "In a broadcast, true for the device that sends.", json_name="isSource"
+    )
+    step_id: int = field(12, "int64", "The step in which the op runs.", json_name="stepId")
 
 
 class CompleteInstanceResponse(Message, proto_name="tensorflow.CompleteInstanceResponse"):
-    """`message tensorflow.CompleteInstanceResponse`"""
+    """The leader's answer to `CompleteInstance`.
 
-    instance_key: int = field(1, "int32", "`int32 instance_key = 1`", json_name="instanceKey")
-    source_rank: int = field(2, "int32", "`int32 source_rank = 2`", json_name="sourceRank")
+    Attributes:
+        instance_key: The op, as the request gave it.
+        source_rank: In a broadcast, the sender's position in the group, counted from 0.
+    """
+
+    instance_key: int = field(
+        1, "int32", "The op, as the request gave it.", json_name="instanceKey"
+    )
+    source_rank: int = field(
+        2,
+        "int32",
+        "In a broadcast, the sender's position in the group, counted from 0.",
+        json_name="sourceRank",
+    )
 
 
 class GetStepSequenceRequest(Message, proto_name="tensorflow.GetStepSequenceRequest"):
-    """`message tensorflow.GetStepSequenceRequest`"""
+    """Asks the leader which step ids to use, so that graphs that share collective ops number
+    their steps alike.
+
+    Attributes:
+        graph_key: The `collective_graph_key` of each set of graphs.
+    """
 
     graph_key: list[int] = field(
-        1, "int64", "`repeated int64 graph_key = 1`", json_name="graphKey", repeated=True
+        1,
+        "int64",
+        "The `collective_graph_key` of each set of graphs.",
+        json_name="graphKey",
+        repeated=True,
     )
 
 
 class StepSequence(Message, proto_name="tensorflow.StepSequence"):
-    """`message tensorflow.StepSequence`"""
+    """Where the step ids of one set of graphs go on.
 
-    graph_key: int = field(1, "int64", "`int64 graph_key = 1`", json_name="graphKey")
-    next_step_id: int = field(2, "int64", "`int64 next_step_id = 2`", json_name="nextStepId")
+    Attributes:
+        graph_key: The set's `collective_graph_key`.
+        next_step_id: The id for its next step.
+    """
+
+    graph_key: int = field(1, "int64", "The set's `collective_graph_key`.", json_name="graphKey")
+    next_step_id: int = field(2, "int64", "The id for its next step.", json_name="nextStepId")
 
 
 class GetStepSequenceResponse(Message, proto_name="tensorflow.GetStepSequenceResponse"):
-    """`message tensorflow.GetStepSequenceResponse`"""
+    """The leader's answer to `GetStepSequence`.
+
+    Attributes:
+        step_sequence: One entry for each key of the request.
+    """
 
     step_sequence: list[StepSequence] = field(
         1,
         "tensorflow.StepSequence",
-        "`repeated tensorflow.StepSequence step_sequence = 1`",
+        "One entry for each key of the request.",
         json_name="stepSequence",
         repeated=True,
     )

@@ -6,4 +6,4 @@ from tfmodels.model import Message
 
 
 class Empty(Message, proto_name="google.protobuf.Empty"):
-    """`message google.protobuf.Empty`"""
+    """A message with no fields, for a call that takes or returns nothing."""

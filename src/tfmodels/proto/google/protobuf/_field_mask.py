@@ -6,6 +6,17 @@ from tfmodels.model import Message, field
 
 
 class FieldMask(Message, proto_name="google.protobuf.FieldMask"):
-    """`message google.protobuf.FieldMask`"""
+    """A choice among the fields of some message. Protobuf JSON writes it as one string, in
+    camelCase and with commas.
 
-    paths: list[str] = field(1, "string", "`repeated string paths = 1`", repeated=True)
+    Attributes:
+        paths: The chosen fields by their .proto names, with dots for nested ones, such as
+            `gpu_options.allow_growth`.
+    """
+
+    paths: list[str] = field(
+        1,
+        "string",
+        "The chosen fields by their .proto names, with dots for nested ones, such as `gpu_options.allow_growth`.",
+        repeated=True,
+    )

@@ -6,60 +6,82 @@ from tfmodels.model import Enum, Message, field
 
 
 class NullValue(Enum):
-    """`enum google.protobuf.NullValue`"""
+    """The type of JSON's `null` inside a `Value`."""
 
     __proto_name__ = "google.protobuf.NullValue"
+    __proto_descriptions__ = {"NULL_VALUE": "Its only value, which protobuf JSON writes as `null`."}
 
     NULL_VALUE = 0
+    """Its only value, which protobuf JSON writes as `null`."""
 
 
 class ListValue(Message, proto_name="google.protobuf.ListValue"):
-    """`message google.protobuf.ListValue`"""
+    """Any JSON array. Protobuf JSON writes it as that array itself.
+
+    Attributes:
+        values: The items in order, which may be of different kinds.
+    """
 
     values: list[Value] = field(
-        1, "google.protobuf.Value", "`repeated google.protobuf.Value values = 1`", repeated=True
+        1,
+        "google.protobuf.Value",
+        "The items in order, which may be of different kinds.",
+        repeated=True,
     )
 
 
 class Value(Message, proto_name="google.protobuf.Value"):
-    """`message google.protobuf.Value`"""
+    """Any JSON value. Exactly one field must be set, and protobuf JSON writes that field's value
+    alone.
+
+    Attributes:
+        null_value: Set for `null`.
+        number_value: Set for a number. JSON cannot hold it if it is NaN or infinite.
+        string_value: Set for text.
+        bool_value: Set for `true` or `false`.
+        struct_value: Set for an object.
+        list_value: Set for an array.
+    """
 
     null_value: NullValue | None = field(
         1,
         "google.protobuf.NullValue",
-        "`google.protobuf.NullValue null_value = 1`",
+        "Set for `null`.",
         json_name="nullValue",
         oneof="kind",
         enum=True,
     )
     number_value: float | None = field(
-        2, "double", "`double number_value = 2`", json_name="numberValue", oneof="kind"
+        2,
+        "double",
+        "Set for a number. JSON cannot hold it if it is NaN or infinite.",
+        json_name="numberValue",
+        oneof="kind",
     )
     string_value: str | None = field(
-        3, "string", "`string string_value = 3`", json_name="stringValue", oneof="kind"
+        3, "string", "Set for text.", json_name="stringValue", oneof="kind"
     )
     bool_value: bool | None = field(
-        4, "bool", "`bool bool_value = 4`", json_name="boolValue", oneof="kind"
+        4, "bool", "Set for `true` or `false`.", json_name="boolValue", oneof="kind"
     )
     struct_value: Struct | None = field(
-        5,
-        "google.protobuf.Struct",
-        "`google.protobuf.Struct struct_value = 5`",
-        json_name="structValue",
-        oneof="kind",
+        5, "google.protobuf.Struct", "Set for an object.", json_name="structValue", oneof="kind"
     )
     list_value: ListValue | None = field(
-        6,
-        "google.protobuf.ListValue",
-        "`google.protobuf.ListValue list_value = 6`",
-        json_name="listValue",
-        oneof="kind",
+        6, "google.protobuf.ListValue", "Set for an array.", json_name="listValue", oneof="kind"
     )
 
 
 class Struct(Message, proto_name="google.protobuf.Struct"):
-    """`message google.protobuf.Struct`"""
+    """Any JSON object. Protobuf JSON writes it as that object itself.
+
+    Attributes:
+        fields: The object's members by key. Their order is not kept.
+    """
 
     fields: dict[str, Value] = field(
-        1, "google.protobuf.Value", "`map<string, google.protobuf.Value> fields = 1`", key="string"
+        1,
+        "google.protobuf.Value",
+        "The object's members by key. Their order is not kept.",
+        key="string",
     )

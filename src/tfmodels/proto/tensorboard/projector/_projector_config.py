@@ -6,47 +6,99 @@ from tfmodels.model import Message, field
 
 
 class SpriteMetadata(Message, proto_name="tensorboard.projector.SpriteMetadata"):
-    """`message tensorboard.projector.SpriteMetadata`"""
+    """One image that holds a thumbnail for each point, row by row.
 
-    image_path: str = field(1, "string", "`string image_path = 1`", json_name="imagePath")
+    Attributes:
+        image_path: The image file, such as `sprite.png`.
+        single_image_dim: The width and then the height of one thumbnail, in pixels.
+    """
+
+    image_path: str = field(
+        1, "string", "The image file, such as `sprite.png`.", json_name="imagePath"
+    )
     single_image_dim: list[int] = field(
         2,
         "uint32",
-        "`repeated uint32 single_image_dim = 2`",
+        "The width and then the height of one thumbnail, in pixels.",
         json_name="singleImageDim",
         repeated=True,
     )
 
 
 class EmbeddingInfo(Message, proto_name="tensorboard.projector.EmbeddingInfo"):
-    """`message tensorboard.projector.EmbeddingInfo`"""
+    """One matrix of embeddings, with a row for each point.
 
-    tensor_name: str = field(1, "string", "`string tensor_name = 1`", json_name="tensorName")
-    metadata_path: str = field(2, "string", "`string metadata_path = 2`", json_name="metadataPath")
+    Attributes:
+        tensor_name: The variable's key in the checkpoint. With `tensor_path`, only the
+            name to show.
+        metadata_path: A file of labels, with a line for each point and tabs between
+            columns. It has a header line only if it has several columns.
+        bookmarks_path: A file of saved views, as the projector exports them.
+        tensor_shape: The number of points and then the length of each vector. TensorBoard
+            fills it in if it is empty.
+        sprite: Thumbnails to draw in place of the points.
+        tensor_path: A file to read the vectors from instead of the checkpoint: a line for
+            each point, with tabs between the numbers.
+    """
+
+    tensor_name: str = field(
+        1,
+        "string",
+        "The variable's key in the checkpoint. With `tensor_path`, only the name to show.",
+        json_name="tensorName",
+    )
+    metadata_path: str = field(
+        2,
+        "string",
+        "A file of labels, with a line for each point and tabs between columns. It has a header line only if it has several columns.",
+        json_name="metadataPath",
+    )
     bookmarks_path: str = field(
-        3, "string", "`string bookmarks_path = 3`", json_name="bookmarksPath"
+        3,
+        "string",
+        "A file of saved views, as the projector exports them.",
+        json_name="bookmarksPath",
     )
     tensor_shape: list[int] = field(
-        4, "uint32", "`repeated uint32 tensor_shape = 4`", json_name="tensorShape", repeated=True
+        4,
+        "uint32",
+        "The number of points and then the length of each vector. TensorBoard fills it in if it is empty.",
+        json_name="tensorShape",
+        repeated=True,
     )
     sprite: SpriteMetadata | None = field(
-        5,
-        "tensorboard.projector.SpriteMetadata",
-        "`tensorboard.projector.SpriteMetadata sprite = 5`",
+        5, "tensorboard.projector.SpriteMetadata", "Thumbnails to draw in place of the points."
     )
-    tensor_path: str = field(6, "string", "`string tensor_path = 6`", json_name="tensorPath")
+    tensor_path: str = field(
+        6,
+        "string",
+        "A file to read the vectors from instead of the checkpoint: a line for each point, with tabs between the numbers.",
+        json_name="tensorPath",
+    )
 
 
 class ProjectorConfig(Message, proto_name="tensorboard.projector.ProjectorConfig"):
-    """`message tensorboard.projector.ProjectorConfig`"""
+    """The embeddings that TensorBoard's projector shows, as in a log directory's
+    `projector_config.pbtxt`.
+
+    Attributes:
+        model_checkpoint_path: The checkpoint to read embeddings from, as a path prefix.
+            Empty means the latest one in the log directory.
+        embeddings: The embeddings, whose files may be named relative to the config.
+            TensorBoard adds the checkpoint's other variables that have two axes.
+        model_checkpoint_dir: `string model_checkpoint_dir = 3`
+    """
 
     model_checkpoint_path: str = field(
-        1, "string", "`string model_checkpoint_path = 1`", json_name="modelCheckpointPath"
+        1,
+        "string",
+        "The checkpoint to read embeddings from, as a path prefix. Empty means the latest one in the log directory.",
+        json_name="modelCheckpointPath",
     )
     embeddings: list[EmbeddingInfo] = field(
         2,
         "tensorboard.projector.EmbeddingInfo",
-        "`repeated tensorboard.projector.EmbeddingInfo embeddings = 2`",
+        "The embeddings, whose files may be named relative to the config. TensorBoard adds the checkpoint's other variables that have two axes.",
         repeated=True,
     )
     model_checkpoint_dir: str = field(

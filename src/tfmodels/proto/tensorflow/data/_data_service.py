@@ -6,7 +6,7 @@ from tfmodels.model import Enum, Message, field
 
 
 class DeploymentMode(Enum):
-    """`enum tensorflow.data.DeploymentMode`"""
+    """Where the workers of the tf.data service run."""
 
     __proto_name__ = "tensorflow.data.DeploymentMode"
     __proto_spellings__ = {
@@ -15,28 +15,54 @@ class DeploymentMode(Enum):
         "REMOTE": "DEPLOYMENT_MODE_REMOTE",
         "HYBRID": "DEPLOYMENT_MODE_HYBRID",
     }
+    __proto_descriptions__ = {
+        "DEPLOYMENT_MODE_UNSPECIFIED": "Not stated.",
+        "DEPLOYMENT_MODE_COLOCATED": "On the machines that train.",
+        "DEPLOYMENT_MODE_REMOTE": "On machines of their own.",
+        "DEPLOYMENT_MODE_HYBRID": "Some on the machines that train, and some on others.",
+    }
 
     UNSPECIFIED = 0
+    """Not stated."""
     COLOCATED = 1
+    """On the machines that train."""
     REMOTE = 2
+    """On machines of their own."""
     HYBRID = 3
+    """Some on the machines that train, and some on others."""
 
 
 class ProcessingModeDefShardingPolicy(Enum):
-    """`enum tensorflow.data.ProcessingModeDef.ShardingPolicy`"""
+    """How the tf.data service divides a dataset among its workers. All but the first two need
+    the dispatcher's `worker_addresses`."""
 
     __proto_name__ = "tensorflow.data.ProcessingModeDef.ShardingPolicy"
+    __proto_descriptions__ = {
+        "OFF": "Every worker produces the whole dataset, so clients see each element once per worker.",
+        "DYNAMIC": "Workers fetch pieces from the dispatcher as they go. Nothing is repeated, but a worker's failure can lose data.",
+        "FILE": "Each worker has its own files, so there must be no fewer files than workers.",
+        "DATA": "Each worker reads everything and keeps every nth element, so all must see the same order.",
+        "FILE_OR_DATA": "As `FILE` where that is possible, and otherwise as `DATA`.",
+        "HINT": "The pipeline is divided where it calls `shard` with `SHARD_HINT`.",
+    }
 
     OFF = 0
+    """Every worker produces the whole dataset, so clients see each element once per worker."""
     DYNAMIC = 1
+    """Workers fetch pieces from the dispatcher as they go. Nothing is repeated, but a worker's
+    failure can lose data."""
     FILE = 2
+    """Each worker has its own files, so there must be no fewer files than workers."""
     DATA = 3
+    """Each worker reads everything and keeps every nth element, so all must see the same order."""
     FILE_OR_DATA = 4
+    """As `FILE` where that is possible, and otherwise as `DATA`."""
     HINT = 5
+    """The pipeline is divided where it calls `shard` with `SHARD_HINT`."""
 
 
 class DataServiceMetadataCompression(Enum):
-    """`enum tensorflow.data.DataServiceMetadata.Compression`"""
+    """How the tf.data service compresses elements on their way to a client."""
 
     __proto_name__ = "tensorflow.data.DataServiceMetadata.Compression"
     __proto_spellings__ = {
@@ -45,57 +71,96 @@ class DataServiceMetadataCompression(Enum):
         "SNAPPY": "COMPRESSION_SNAPPY",
         "FORCED_SNAPPY": "COMPRESSION_FORCED_SNAPPY",
     }
+    __proto_descriptions__ = {
+        "COMPRESSION_UNSPECIFIED": "Not stated.",
+        "COMPRESSION_OFF": "Not at all, as with `compression=None`.",
+        "COMPRESSION_SNAPPY": 'With Snappy, unless the service decides against it, as with `compression="AUTO"`.',
+        "COMPRESSION_FORCED_SNAPPY": 'Always with Snappy, as with `compression="SNAPPY"`.',
+    }
 
     UNSPECIFIED = 0
+    """Not stated."""
     OFF = 1
+    """Not at all, as with `compression=None`."""
     SNAPPY = 2
+    """With Snappy, unless the service decides against it, as with `compression="AUTO"`."""
     FORCED_SNAPPY = 3
+    """Always with Snappy, as with `compression="SNAPPY"`."""
 
 
 class ProcessingModeDef(Message, proto_name="tensorflow.data.ProcessingModeDef"):
-    """`message tensorflow.data.ProcessingModeDef`"""
+    """How the workers of the tf.data service share one job.
+
+    Attributes:
+        sharding_policy: Which worker produces which data.
+    """
 
     sharding_policy: ProcessingModeDefShardingPolicy = field(
         1,
         "tensorflow.data.ProcessingModeDef.ShardingPolicy",
-        "`tensorflow.data.ProcessingModeDef.ShardingPolicy sharding_policy = 1`",
+        "Which worker produces which data.",
         json_name="shardingPolicy",
         enum=True,
     )
 
 
 class DataServiceMetadata(Message, proto_name="tensorflow.data.DataServiceMetadata"):
-    """`message tensorflow.data.DataServiceMetadata`"""
+    """What a client needs to know to read a dataset that is registered with the tf.data service.
+
+    Attributes:
+        element_spec: The structure, types and shapes of an element, as a
+            `StructuredValue` in binary form. If absent, the client must state them.
+        compression: Whether elements arrive compressed.
+        cardinality: The number of elements; -1 if there is no end, and -2 if it is
+            unknown.
+    """
 
     element_spec: bytes | None = field(
         1,
         "bytes",
-        "`bytes element_spec = 1`",
+        "The structure, types and shapes of an element, as a `StructuredValue` in binary form. If absent, the client must state them.",
         json_name="elementSpec",
         oneof="optional_element_spec",
     )
     compression: DataServiceMetadataCompression = field(
         2,
         "tensorflow.data.DataServiceMetadata.Compression",
-        "`tensorflow.data.DataServiceMetadata.Compression compression = 2`",
+        "Whether elements arrive compressed.",
         enum=True,
     )
-    cardinality: int = field(3, "int64", "`int64 cardinality = 3`")
+    cardinality: int = field(
+        3, "int64", "The number of elements; -1 if there is no end, and -2 if it is unknown."
+    )
 
 
 class CrossTrainerCacheOptions(Message, proto_name="tensorflow.data.CrossTrainerCacheOptions"):
-    """`message tensorflow.data.CrossTrainerCacheOptions`"""
+    """Lets several training runs read the same elements from one tf.data service job, so that
+    they are computed only once.
 
-    trainer_id: str = field(1, "string", "`string trainer_id = 1`", json_name="trainerId")
+    Attributes:
+        trainer_id: Tells this run from the others. Each id has its own position in the
+            cache.
+    """
+
+    trainer_id: str = field(
+        1,
+        "string",
+        "Tells this run from the others. Each id has its own position in the cache.",
+        json_name="trainerId",
+    )
 
 
 class DataServiceConfig(Message, proto_name="tensorflow.data.DataServiceConfig"):
-    """`message tensorflow.data.DataServiceConfig`"""
+    """What a tf.data service dispatcher tells clients about its setup.
+
+    Attributes:
+        deployment_mode: Where the workers run.
+    """
 
     deployment_mode: DeploymentMode = field(
         1,
         "tensorflow.data.DeploymentMode",
-        "`tensorflow.data.DeploymentMode deployment_mode = 1`",
+        "Where the workers run.",
         json_name="deploymentMode",
         enum=True,
     )

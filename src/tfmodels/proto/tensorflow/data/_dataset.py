@@ -11,44 +11,67 @@ from tfmodels.proto.tensorflow._types import DataType
 class CompressedComponentMetadata(
     Message, proto_name="tensorflow.data.CompressedComponentMetadata"
 ):
-    """`message tensorflow.data.CompressedComponentMetadata`"""
+    """One tensor of a compressed element.
 
-    dtype: DataType = field(1, "tensorflow.DataType", "`tensorflow.DataType dtype = 1`", enum=True)
+    Attributes:
+        dtype: The type of its elements.
+        tensor_shape: Its size along each axis.
+        uncompressed_bytes: Its length before compression: one number, or for a string
+            tensor one for each string.
+    """
+
+    dtype: DataType = field(1, "tensorflow.DataType", "The type of its elements.", enum=True)
     tensor_shape: TensorShapeProto | None = field(
-        2,
-        "tensorflow.TensorShapeProto",
-        "`tensorflow.TensorShapeProto tensor_shape = 2`",
-        json_name="tensorShape",
+        2, "tensorflow.TensorShapeProto", "Its size along each axis.", json_name="tensorShape"
     )
     uncompressed_bytes: list[int] = field(
         4,
         "uint64",
-        "`repeated uint64 uncompressed_bytes = 4`",
+        "Its length before compression: one number, or for a string tensor one for each string.",
         json_name="uncompressedBytes",
         repeated=True,
     )
 
 
 class CompressedElement(Message, proto_name="tensorflow.data.CompressedElement"):
-    """`message tensorflow.data.CompressedElement`"""
+    """One element of a dataset, compressed for the way from a tf.data service worker to its
+    client.
 
-    data: bytes = field(1, "bytes", "`bytes data = 1`")
+    Attributes:
+        data: The bytes of all its tensors, one after another, compressed together with
+            Snappy.
+        component_metadata: What is needed to cut those bytes into tensors again, in
+            order.
+        version: The edition of this layout. A reader refuses any but its own.
+    """
+
+    data: bytes = field(
+        1,
+        "bytes",
+        "The bytes of all its tensors, one after another, compressed together with Snappy.",
+    )
     component_metadata: list[CompressedComponentMetadata] = field(
         2,
         "tensorflow.data.CompressedComponentMetadata",
-        "`repeated tensorflow.data.CompressedComponentMetadata component_metadata = 2`",
+        "What is needed to cut those bytes into tensors again, in order.",
         json_name="componentMetadata",
         repeated=True,
     )
-    version: int = field(3, "int32", "`int32 version = 3`")
+    version: int = field(
+        3, "int32", "The edition of this layout. A reader refuses any but its own."
+    )
 
 
 class UncompressedElement(Message, proto_name="tensorflow.data.UncompressedElement"):
-    """`message tensorflow.data.UncompressedElement`"""
+    """One element of a dataset, as a tf.data service worker sends it without compression.
+
+    Attributes:
+        components: Its tensors, in the order of the flattened structure.
+    """
 
     components: list[TensorProto] = field(
         1,
         "tensorflow.TensorProto",
-        "`repeated tensorflow.TensorProto components = 1`",
+        "Its tensors, in the order of the flattened structure.",
         repeated=True,
     )

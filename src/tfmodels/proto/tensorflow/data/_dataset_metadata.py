@@ -6,9 +6,16 @@ from tfmodels.model import Message, field
 
 
 class Metadata(Message, proto_name="tensorflow.data.Metadata"):
-    """`message tensorflow.data.Metadata`"""
+    """What a dataset op carries, serialized, in its `metadata` attr.
 
-    name: bytes = field(1, "bytes", "`bytes name = 1`")
+    Attributes:
+        name: The `name` that the step was given in Python, which profiles show.
+        data_service_address: `string data_service_address = 2`
+    """
+
+    name: bytes = field(
+        1, "bytes", "The `name` that the step was given in Python, which profiles show."
+    )
     data_service_address: str = field(
         2, "string", "`string data_service_address = 2`", json_name="dataServiceAddress"
     )

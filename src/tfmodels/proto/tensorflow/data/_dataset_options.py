@@ -7,51 +7,103 @@ from tfmodels.proto.tensorflow.data.model._model import AutotuneAlgorithm
 
 
 class AutoShardPolicy(Enum):
-    """`enum tensorflow.data.AutoShardPolicy`"""
+    """How a dataset is divided among the workers that train on it."""
 
     __proto_name__ = "tensorflow.data.AutoShardPolicy"
+    __proto_descriptions__ = {
+        "AUTO": "As `FILE` where the pipeline reads files, and otherwise as `DATA`.",
+        "FILE": "Each worker reads different files, so there must be no fewer files than workers.",
+        "DATA": "Each worker reads everything and keeps every nth element, so all must see the same order.",
+        "HINT": "The pipeline is divided where it calls `shard` with `SHARD_HINT`.",
+        "OFF": "Each worker gets all the data.",
+    }
 
     AUTO = 0
+    """As `FILE` where the pipeline reads files, and otherwise as `DATA`."""
     FILE = 1
+    """Each worker reads different files, so there must be no fewer files than workers."""
     DATA = 2
+    """Each worker reads everything and keeps every nth element, so all must see the same order."""
     HINT = 3
+    """The pipeline is divided where it calls `shard` with `SHARD_HINT`."""
     OFF = -1
+    """Each worker gets all the data."""
 
 
 class ExternalStatePolicy(Enum):
-    """`enum tensorflow.data.ExternalStatePolicy`"""
+    """What happens when a pipeline is saved although it depends on state that cannot be saved
+    with it, such as a random op in a `map`."""
 
     __proto_name__ = "tensorflow.data.ExternalStatePolicy"
+    __proto_descriptions__ = {
+        "POLICY_WARN": "It is saved without that state, with a warning in the log.",
+        "POLICY_IGNORE": "It is saved without that state, silently.",
+        "POLICY_FAIL": "Saving fails.",
+    }
 
     POLICY_WARN = 0
+    """It is saved without that state, with a warning in the log."""
     POLICY_IGNORE = 1
+    """It is saved without that state, silently."""
     POLICY_FAIL = 2
+    """Saving fails."""
 
 
 class CardinalityOptionsComputeLevel(Enum):
-    """`enum tensorflow.data.CardinalityOptions.ComputeLevel`"""
+    """The effort that counting a dataset's elements may take."""
 
     __proto_name__ = "tensorflow.data.CardinalityOptions.ComputeLevel"
+    __proto_descriptions__ = {
+        "CARDINALITY_COMPUTE_UNSPECIFIED": "Not chosen.",
+        "CARDINALITY_COMPUTE_LOW": "Only what follows at once from the pipeline's definition.",
+        "CARDINALITY_COMPUTE_MODERATE": "Also work such as reading an index, but no pass over the data.",
+    }
 
     CARDINALITY_COMPUTE_UNSPECIFIED = 0
+    """Not chosen."""
     CARDINALITY_COMPUTE_LOW = 1
+    """Only what follows at once from the pipeline's definition."""
     CARDINALITY_COMPUTE_MODERATE = 2
+    """Also work such as reading an index, but no pass over the data."""
 
 
 class AutotuneOptions(Message, proto_name="tensorflow.data.AutotuneOptions"):
-    """`message tensorflow.data.AutotuneOptions`"""
+    """How tf.data picks the values that a pipeline leaves as `AUTOTUNE`.
 
-    enabled: bool | None = field(1, "bool", "`bool enabled = 1`", oneof="optional_enabled")
+    Attributes:
+        enabled: False turns tuning off. Absent means true.
+        cpu_budget: How many cores the tuner plans for. Absent or 0 means all that the
+            process may use.
+        ram_budget: How many bytes the tuned buffers may hold. Absent or 0 means half of
+            the free memory.
+        autotune_algorithm: How the tuner searches.
+        initial_parallelism: The number of parallel calls with which a tuned step starts.
+            A low one spares memory at the start.
+        min_parallelism: The fewest parallel calls to which the tuner may reduce a `map`
+            or a `batch`.
+    """
+
+    enabled: bool | None = field(
+        1, "bool", "False turns tuning off. Absent means true.", oneof="optional_enabled"
+    )
     cpu_budget: int | None = field(
-        2, "int32", "`int32 cpu_budget = 2`", json_name="cpuBudget", oneof="optional_cpu_budget"
+        2,
+        "int32",
+        "How many cores the tuner plans for. Absent or 0 means all that the process may use.",
+        json_name="cpuBudget",
+        oneof="optional_cpu_budget",
     )
     ram_budget: int | None = field(
-        3, "int64", "`int64 ram_budget = 3`", json_name="ramBudget", oneof="optional_ram_budget"
+        3,
+        "int64",
+        "How many bytes the tuned buffers may hold. Absent or 0 means half of the free memory.",
+        json_name="ramBudget",
+        oneof="optional_ram_budget",
     )
     autotune_algorithm: AutotuneAlgorithm | None = field(
         4,
         "tensorflow.data.model.AutotuneAlgorithm",
-        "`tensorflow.data.model.AutotuneAlgorithm autotune_algorithm = 4`",
+        "How the tuner searches.",
         json_name="autotuneAlgorithm",
         oneof="optional_autotune_algorithm",
         enum=True,
@@ -59,185 +111,276 @@ class AutotuneOptions(Message, proto_name="tensorflow.data.AutotuneOptions"):
     initial_parallelism: int | None = field(
         5,
         "int64",
-        "`int64 initial_parallelism = 5`",
+        "The number of parallel calls with which a tuned step starts. A low one spares memory at the start.",
         json_name="initialParallelism",
         oneof="optional_initial_parallelism",
     )
     min_parallelism: int | None = field(
         6,
         "int64",
-        "`int64 min_parallelism = 6`",
+        "The fewest parallel calls to which the tuner may reduce a `map` or a `batch`.",
         json_name="minParallelism",
         oneof="optional_min_parallelism",
     )
 
 
 class CardinalityOptions(Message, proto_name="tensorflow.data.CardinalityOptions"):
-    """`message tensorflow.data.CardinalityOptions`"""
+    """How hard tf.data tries to count a dataset's elements.
+
+    Attributes:
+        compute_level: The effort allowed. If it is not enough, the count is reported as
+            unknown.
+    """
 
     compute_level: CardinalityOptionsComputeLevel = field(
         1,
         "tensorflow.data.CardinalityOptions.ComputeLevel",
-        "`tensorflow.data.CardinalityOptions.ComputeLevel compute_level = 1`",
+        "The effort allowed. If it is not enough, the count is reported as unknown.",
         json_name="computeLevel",
         enum=True,
     )
 
 
 class DistributeOptions(Message, proto_name="tensorflow.data.DistributeOptions"):
-    """`message tensorflow.data.DistributeOptions`"""
+    """How a dataset is divided under a distribution strategy.
+
+    Attributes:
+        auto_shard_policy: How each worker gets its share.
+        num_devices: How many devices the pipeline feeds. TensorFlow sets it itself.
+    """
 
     auto_shard_policy: AutoShardPolicy = field(
         1,
         "tensorflow.data.AutoShardPolicy",
-        "`tensorflow.data.AutoShardPolicy auto_shard_policy = 1`",
+        "How each worker gets its share.",
         json_name="autoShardPolicy",
         enum=True,
     )
     num_devices: int | None = field(
-        2, "int32", "`int32 num_devices = 2`", json_name="numDevices", oneof="optional_num_devices"
+        2,
+        "int32",
+        "How many devices the pipeline feeds. TensorFlow sets it itself.",
+        json_name="numDevices",
+        oneof="optional_num_devices",
     )
 
 
 class OptimizationOptions(Message, proto_name="tensorflow.data.OptimizationOptions"):
-    """`message tensorflow.data.OptimizationOptions`"""
+    """The rewrites that tf.data makes to a pipeline before it runs. An absent switch keeps that
+    rewrite's default.
+
+    Attributes:
+        apply_default_optimizations: False turns off every rewrite that is not switched on
+            by name here.
+        filter_fusion: Joins `filter` steps that follow each other into one. Off by
+            default.
+        map_and_batch_fusion: Joins a `map` and the `batch` after it, so that results go
+            straight into the batch. On by default.
+        map_and_filter_fusion: Computes a `filter`'s test within the `map` before it. Off
+            by default.
+        map_fusion: Joins autotuned `map` steps that follow each other into one. Off by
+            default.
+        map_parallelization: Runs a `map` on several elements at once if its function has
+            no state. On by default.
+        noop_elimination: Removes steps that change nothing, such as `skip(0)`. On by
+            default.
+        parallel_batch: Copies elements into a batch on several threads.
+        shuffle_and_repeat_fusion: Joins a `shuffle` and the `repeat` after it, which
+            avoids a stall between epochs. On by default.
+        filter_parallelization: Runs a `filter` on several elements at once if its test
+            has no state. Off by default.
+        inject_prefetch: Adds a `prefetch` to a pipeline whose last step does not work
+            ahead. On by default.
+        seq_interleave_prefetch: Turns a parallel `interleave` into a sequential one whose
+            inputs each prefetch. Off by default.
+    """
 
     apply_default_optimizations: bool | None = field(
         1,
         "bool",
-        "`bool apply_default_optimizations = 1`",
+        "False turns off every rewrite that is not switched on by name here.",
         json_name="applyDefaultOptimizations",
         oneof="optional_apply_default_optimizations",
     )
     filter_fusion: bool | None = field(
         6,
         "bool",
-        "`bool filter_fusion = 6`",
+        "Joins `filter` steps that follow each other into one. Off by default.",
         json_name="filterFusion",
         oneof="optional_filter_fusion",
     )
     map_and_batch_fusion: bool | None = field(
         9,
         "bool",
-        "`bool map_and_batch_fusion = 9`",
+        "Joins a `map` and the `batch` after it, so that results go straight into the batch. On by default.",
         json_name="mapAndBatchFusion",
         oneof="optional_map_and_batch_fusion",
     )
     map_and_filter_fusion: bool | None = field(
         10,
         "bool",
-        "`bool map_and_filter_fusion = 10`",
+        "Computes a `filter`'s test within the `map` before it. Off by default.",
         json_name="mapAndFilterFusion",
         oneof="optional_map_and_filter_fusion",
     )
     map_fusion: bool | None = field(
-        11, "bool", "`bool map_fusion = 11`", json_name="mapFusion", oneof="optional_map_fusion"
+        11,
+        "bool",
+        "Joins autotuned `map` steps that follow each other into one. Off by default.",
+        json_name="mapFusion",
+        oneof="optional_map_fusion",
     )
     map_parallelization: bool | None = field(
         12,
         "bool",
-        "`bool map_parallelization = 12`",
+        "Runs a `map` on several elements at once if its function has no state. On by default.",
         json_name="mapParallelization",
         oneof="optional_map_parallelization",
     )
     noop_elimination: bool | None = field(
         14,
         "bool",
-        "`bool noop_elimination = 14`",
+        "Removes steps that change nothing, such as `skip(0)`. On by default.",
         json_name="noopElimination",
         oneof="optional_noop_elimination",
     )
     parallel_batch: bool | None = field(
         15,
         "bool",
-        "`bool parallel_batch = 15`",
+        "Copies elements into a batch on several threads.",
         json_name="parallelBatch",
         oneof="optional_parallel_batch",
     )
     shuffle_and_repeat_fusion: bool | None = field(
         17,
         "bool",
-        "`bool shuffle_and_repeat_fusion = 17`",
+        "Joins a `shuffle` and the `repeat` after it, which avoids a stall between epochs. On by default.",
         json_name="shuffleAndRepeatFusion",
         oneof="optional_shuffle_and_repeat_fusion",
     )
     filter_parallelization: bool | None = field(
         18,
         "bool",
-        "`bool filter_parallelization = 18`",
+        "Runs a `filter` on several elements at once if its test has no state. Off by default.",
         json_name="filterParallelization",
         oneof="optional_filter_parallelization",
     )
     inject_prefetch: bool | None = field(
         19,
         "bool",
-        "`bool inject_prefetch = 19`",
+        "Adds a `prefetch` to a pipeline whose last step does not work ahead. On by default.",
         json_name="injectPrefetch",
         oneof="optional_inject_prefetch",
     )
     seq_interleave_prefetch: bool | None = field(
         21,
         "bool",
-        "`bool seq_interleave_prefetch = 21`",
+        "Turns a parallel `interleave` into a sequential one whose inputs each prefetch. Off by default.",
         json_name="seqInterleavePrefetch",
         oneof="optional_seq_interleave_prefetch",
     )
 
 
 class ServiceOptions(Message, proto_name="tensorflow.data.ServiceOptions"):
-    """`message tensorflow.data.ServiceOptions`"""
+    """Settings for a client of the tf.data service.
 
-    pinned: bool | None = field(1, "bool", "`bool pinned = 1`", oneof="optional_pinned")
+    Attributes:
+        pinned: Receives elements into page-locked memory, from which a GPU copies faster.
+            Over gRPC it works only without compression.
+    """
+
+    pinned: bool | None = field(
+        1,
+        "bool",
+        "Receives elements into page-locked memory, from which a GPU copies faster. Over gRPC it works only without compression.",
+        oneof="optional_pinned",
+    )
 
 
 class ThreadingOptions(Message, proto_name="tensorflow.data.ThreadingOptions"):
-    """`message tensorflow.data.ThreadingOptions`"""
+    """The threads of an input pipeline.
+
+    Attributes:
+        max_intra_op_parallelism: The most threads that one op of the pipeline may use.
+        private_threadpool_size: Gives the pipeline this many threads of its own; 0 means
+            one for each core. Absent, it shares TensorFlow's.
+    """
 
     max_intra_op_parallelism: int | None = field(
         1,
         "int32",
-        "`int32 max_intra_op_parallelism = 1`",
+        "The most threads that one op of the pipeline may use.",
         json_name="maxIntraOpParallelism",
         oneof="optional_max_intra_op_parallelism",
     )
     private_threadpool_size: int | None = field(
         2,
         "int32",
-        "`int32 private_threadpool_size = 2`",
+        "Gives the pipeline this many threads of its own; 0 means one for each core. Absent, it shares TensorFlow's.",
         json_name="privateThreadpoolSize",
         oneof="optional_private_threadpool_size",
     )
 
 
 class Options(Message, proto_name="tensorflow.data.Options"):
-    """`message tensorflow.data.Options`"""
+    """The settings of an input pipeline, as `tf.data.Options` stores them in a dataset's graph.
+    An absent field leaves the choice to TensorFlow.
+
+    Attributes:
+        deterministic: False lets parallel steps yield elements as they become ready,
+            which is faster but changes their order. Absent means true.
+        distribute_options: How the data is divided among workers.
+        optimization_options: Which rewrites are applied to the pipeline.
+        slack: Lets the last `prefetch` pause now and then, to leave the CPU free when a
+            training step begins. Absent means false.
+        threading_options: The threads that the pipeline runs on.
+        external_state_policy: What happens when the pipeline is saved although it depends
+            on state outside itself.
+        autotune_options: How parallelism and buffer sizes are tuned as it runs.
+        symbolic_checkpoint: Makes an iterator's checkpoint hold positions in the sources
+            instead of buffered elements. Steps that reorder elements may not support it.
+        warm_start: Begins to fill buffers as soon as an iterator is made, before any
+            element is asked for.
+        dataset_name: A label by which to recognise the pipeline when debugging.
+        framework_type: The libraries that built the pipeline, such as `TFDS`. It only
+            feeds usage counters.
+        service_options: Settings for reading from the tf.data service.
+    """
 
     deterministic: bool | None = field(
-        1, "bool", "`bool deterministic = 1`", oneof="optional_deterministic"
+        1,
+        "bool",
+        "False lets parallel steps yield elements as they become ready, which is faster but changes their order. Absent means true.",
+        oneof="optional_deterministic",
     )
     distribute_options: DistributeOptions | None = field(
         2,
         "tensorflow.data.DistributeOptions",
-        "`tensorflow.data.DistributeOptions distribute_options = 2`",
+        "How the data is divided among workers.",
         json_name="distributeOptions",
     )
     optimization_options: OptimizationOptions | None = field(
         3,
         "tensorflow.data.OptimizationOptions",
-        "`tensorflow.data.OptimizationOptions optimization_options = 3`",
+        "Which rewrites are applied to the pipeline.",
         json_name="optimizationOptions",
     )
-    slack: bool | None = field(4, "bool", "`bool slack = 4`", oneof="optional_slack")
+    slack: bool | None = field(
+        4,
+        "bool",
+        "Lets the last `prefetch` pause now and then, to leave the CPU free when a training step begins. Absent means false.",
+        oneof="optional_slack",
+    )
     threading_options: ThreadingOptions | None = field(
         5,
         "tensorflow.data.ThreadingOptions",
-        "`tensorflow.data.ThreadingOptions threading_options = 5`",
+        "The threads that the pipeline runs on.",
         json_name="threadingOptions",
     )
     external_state_policy: ExternalStatePolicy | None = field(
         6,
         "tensorflow.data.ExternalStatePolicy",
-        "`tensorflow.data.ExternalStatePolicy external_state_policy = 6`",
+        "What happens when the pipeline is saved although it depends on state outside itself.",
         json_name="externalStatePolicy",
         oneof="optional_external_state_policy",
         enum=True,
@@ -245,36 +388,40 @@ class Options(Message, proto_name="tensorflow.data.Options"):
     autotune_options: AutotuneOptions | None = field(
         7,
         "tensorflow.data.AutotuneOptions",
-        "`tensorflow.data.AutotuneOptions autotune_options = 7`",
+        "How parallelism and buffer sizes are tuned as it runs.",
         json_name="autotuneOptions",
     )
     symbolic_checkpoint: bool | None = field(
         8,
         "bool",
-        "`bool symbolic_checkpoint = 8`",
+        "Makes an iterator's checkpoint hold positions in the sources instead of buffered elements. Steps that reorder elements may not support it.",
         json_name="symbolicCheckpoint",
         oneof="optional_symbolic_checkpoint",
     )
     warm_start: bool | None = field(
-        9, "bool", "`bool warm_start = 9`", json_name="warmStart", oneof="optional_warm_start"
+        9,
+        "bool",
+        "Begins to fill buffers as soon as an iterator is made, before any element is asked for.",
+        json_name="warmStart",
+        oneof="optional_warm_start",
     )
     dataset_name: str | None = field(
         10,
         "string",
-        "`string dataset_name = 10`",
+        "A label by which to recognise the pipeline when debugging.",
         json_name="datasetName",
         oneof="optional_dataset_name",
     )
     framework_type: list[str] = field(
         11,
         "string",
-        "`repeated string framework_type = 11`",
+        "The libraries that built the pipeline, such as `TFDS`. It only feeds usage counters.",
         json_name="frameworkType",
         repeated=True,
     )
     service_options: ServiceOptions | None = field(
         12,
         "tensorflow.data.ServiceOptions",
-        "`tensorflow.data.ServiceOptions service_options = 12`",
+        "Settings for reading from the tf.data service.",
         json_name="serviceOptions",
     )

@@ -349,190 +349,346 @@ class QueueItem(Message, proto_name="tensorflow.eager.QueueItem"):
 
 
 class QueueResponse(Message, proto_name="tensorflow.eager.QueueResponse"):
-    """`message tensorflow.eager.QueueResponse`"""
+    """What a worker reports of one queue item. It is empty unless the item is an operation.
+
+    Attributes:
+        shape: The shape of each output, which itself stays on the worker.
+        tensor: The values of outputs that are sent back instead of kept.
+        device: The full name of the device that holds each output. May be empty.
+    """
 
     shape: list[TensorShapeProto] = field(
         1,
         "tensorflow.TensorShapeProto",
-        "`repeated tensorflow.TensorShapeProto shape = 1`",
+        "The shape of each output, which itself stays on the worker.",
         repeated=True,
     )
     tensor: list[TensorProto] = field(
-        2, "tensorflow.TensorProto", "`repeated tensorflow.TensorProto tensor = 2`", repeated=True
+        2,
+        "tensorflow.TensorProto",
+        "The values of outputs that are sent back instead of kept.",
+        repeated=True,
     )
-    device: list[str] = field(3, "string", "`repeated string device = 3`", repeated=True)
+    device: list[str] = field(
+        3,
+        "string",
+        "The full name of the device that holds each output. May be empty.",
+        repeated=True,
+    )
 
 
 class CreateContextRequest(Message, proto_name="tensorflow.eager.CreateContextRequest"):
-    """`message tensorflow.eager.CreateContextRequest`"""
+    """Asks a worker to set up the state in which it runs one client's eager ops.
+
+    Attributes:
+        server_def: The cluster, and the worker's place in it.
+        async_: Lets the worker queue ops and run them in the background.
+        keep_alive_secs: After how many seconds without a request the worker drops the
+            context; 0 or less means never.
+        version_def: The graph version of the client's TensorFlow.
+        cluster_device_attributes: The devices of all the tasks.
+        context_id: A random number that the client picks, and gives in all later
+            requests. It is the same on every worker.
+        context_view_id: Counts the changes to the cluster, from 0. A worker that joins
+            later gets the current count.
+        lazy_copy_remote_function_inputs: From older TensorFlow, where true meant that a
+            function's remote inputs were fetched only by the device that used them.
+        clear_existing_contexts: Makes the worker first drop the contexts that it has,
+            with their resources.
+    """
 
     server_def: ServerDef | None = field(
-        1, "tensorflow.ServerDef", "`tensorflow.ServerDef server_def = 1`", json_name="serverDef"
+        1,
+        "tensorflow.ServerDef",
+        "The cluster, and the worker's place in it.",
+        json_name="serverDef",
     )
-    async_: bool = field(2, "bool", "`bool async = 2`", proto_name="async")
+    async_: bool = field(
+        2, "bool", "Lets the worker queue ops and run them in the background.", proto_name="async"
+    )
     keep_alive_secs: int = field(
-        3, "int64", "`int64 keep_alive_secs = 3`", json_name="keepAliveSecs"
+        3,
+        "int64",
+        "After how many seconds without a request the worker drops the context; 0 or less means never.",
+        json_name="keepAliveSecs",
     )
     version_def: VersionDef | None = field(
         4,
         "tensorflow.VersionDef",
-        "`tensorflow.VersionDef version_def = 4`",
+        "The graph version of the client's TensorFlow.",
         json_name="versionDef",
     )
     cluster_device_attributes: list[DeviceAttributes] = field(
         6,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes cluster_device_attributes = 6`",
+        "The devices of all the tasks.",
         json_name="clusterDeviceAttributes",
         repeated=True,
     )
-    context_id: int = field(7, "fixed64", "`fixed64 context_id = 7`", json_name="contextId")
+    context_id: int = field(
+        7,
+        "fixed64",
+        "A random number that the client picks, and gives in all later requests. It is the same on every worker.",
+        json_name="contextId",
+    )
     context_view_id: int = field(
-        8, "fixed64", "`fixed64 context_view_id = 8`", json_name="contextViewId"
+        8,
+        "fixed64",
+        "Counts the changes to the cluster, from 0. A worker that joins later gets the current count.",
+        json_name="contextViewId",
     )
     lazy_copy_remote_function_inputs: bool = field(
         9,
         "bool",
-        "`bool lazy_copy_remote_function_inputs = 9`",
+        "From older TensorFlow, where true meant that a function's remote inputs were fetched only by the device that used them.",
         json_name="lazyCopyRemoteFunctionInputs",
     )
     clear_existing_contexts: bool = field(
-        10, "bool", "`bool clear_existing_contexts = 10`", json_name="clearExistingContexts"
+        10,
+        "bool",
+        "Makes the worker first drop the contexts that it has, with their resources.",
+        json_name="clearExistingContexts",
     )
 
 
 class CreateContextResponse(Message, proto_name="tensorflow.eager.CreateContextResponse"):
-    """`message tensorflow.eager.CreateContextResponse`"""
+    """A worker's answer to `CreateContext`.
+
+    Attributes:
+        device_attributes: The worker's own devices.
+    """
 
     device_attributes: list[DeviceAttributes] = field(
         2,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes device_attributes = 2`",
+        "The worker's own devices.",
         json_name="deviceAttributes",
         repeated=True,
     )
 
 
 class UpdateContextRequest(Message, proto_name="tensorflow.eager.UpdateContextRequest"):
-    """`message tensorflow.eager.UpdateContextRequest`"""
+    """Tells a worker that tasks have joined or left the cluster, or been replaced.
+
+    Attributes:
+        server_def: The cluster as it is now, and the worker's place in it.
+        cluster_device_attributes: The devices of all the tasks. With none, only the view
+            id is moved on.
+        context_id: The context to change, as `CreateContext` numbered it.
+        context_view_id: The new count of changes. It must be exactly 1 more than the
+            worker's.
+    """
 
     server_def: ServerDef | None = field(
-        1, "tensorflow.ServerDef", "`tensorflow.ServerDef server_def = 1`", json_name="serverDef"
+        1,
+        "tensorflow.ServerDef",
+        "The cluster as it is now, and the worker's place in it.",
+        json_name="serverDef",
     )
     cluster_device_attributes: list[DeviceAttributes] = field(
         2,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes cluster_device_attributes = 2`",
+        "The devices of all the tasks. With none, only the view id is moved on.",
         json_name="clusterDeviceAttributes",
         repeated=True,
     )
-    context_id: int = field(3, "fixed64", "`fixed64 context_id = 3`", json_name="contextId")
+    context_id: int = field(
+        3,
+        "fixed64",
+        "The context to change, as `CreateContext` numbered it.",
+        json_name="contextId",
+    )
     context_view_id: int = field(
-        4, "fixed64", "`fixed64 context_view_id = 4`", json_name="contextViewId"
+        4,
+        "fixed64",
+        "The new count of changes. It must be exactly 1 more than the worker's.",
+        json_name="contextViewId",
     )
 
 
 class UpdateContextResponse(Message, proto_name="tensorflow.eager.UpdateContextResponse"):
-    """`message tensorflow.eager.UpdateContextResponse`"""
+    """A worker's answer to `UpdateContext`.
+
+    Attributes:
+        device_attributes: The worker's own devices.
+    """
 
     device_attributes: list[DeviceAttributes] = field(
         1,
         "tensorflow.DeviceAttributes",
-        "`repeated tensorflow.DeviceAttributes device_attributes = 1`",
+        "The worker's own devices.",
         json_name="deviceAttributes",
         repeated=True,
     )
 
 
 class EnqueueRequest(Message, proto_name="tensorflow.eager.EnqueueRequest"):
-    """`message tensorflow.eager.EnqueueRequest`"""
+    """A batch of commands for a remote eager worker.
 
-    context_id: int = field(1, "fixed64", "`fixed64 context_id = 1`", json_name="contextId")
+    Attributes:
+        context_id: The context to run them in, as `CreateContext` numbered it.
+        queue: The commands, which are taken in order. The first that fails ends the
+            batch.
+    """
+
+    context_id: int = field(
+        1,
+        "fixed64",
+        "The context to run them in, as `CreateContext` numbered it.",
+        json_name="contextId",
+    )
     queue: list[QueueItem] = field(
         3,
         "tensorflow.eager.QueueItem",
-        "`repeated tensorflow.eager.QueueItem queue = 3`",
+        "The commands, which are taken in order. The first that fails ends the batch.",
         repeated=True,
     )
 
 
 class EnqueueResponse(Message, proto_name="tensorflow.eager.EnqueueResponse"):
-    """`message tensorflow.eager.EnqueueResponse`"""
+    """A worker's answer to `Enqueue`.
+
+    Attributes:
+        queue_response: One entry for each item of the request's `queue`, in order.
+    """
 
     queue_response: list[QueueResponse] = field(
         1,
         "tensorflow.eager.QueueResponse",
-        "`repeated tensorflow.eager.QueueResponse queue_response = 1`",
+        "One entry for each item of the request's `queue`, in order.",
         json_name="queueResponse",
         repeated=True,
     )
 
 
 class WaitQueueDoneRequest(Message, proto_name="tensorflow.eager.WaitQueueDoneRequest"):
-    """`message tensorflow.eager.WaitQueueDoneRequest`"""
+    """Asks a worker to answer only once it has run all that is queued.
 
-    context_id: int = field(1, "fixed64", "`fixed64 context_id = 1`", json_name="contextId")
+    Attributes:
+        context_id: The context, as `CreateContext` numbered it.
+        op_id: Leave it empty: a worker refuses to wait for particular operations, as
+            unimplemented.
+    """
+
+    context_id: int = field(
+        1, "fixed64", "The context, as `CreateContext` numbered it.", json_name="contextId"
+    )
     op_id: list[int] = field(
-        2, "int64", "`repeated int64 op_id = 2`", json_name="opId", repeated=True
+        2,
+        "int64",
+        "Leave it empty: a worker refuses to wait for particular operations, as unimplemented.",
+        json_name="opId",
+        repeated=True,
     )
 
 
 class WaitQueueDoneResponse(Message, proto_name="tensorflow.eager.WaitQueueDoneResponse"):
-    """`message tensorflow.eager.WaitQueueDoneResponse`"""
+    """Confirms that a worker's queue has run. It has no fields."""
 
 
 class RunComponentFunctionRequest(
     Message, proto_name="tensorflow.eager.RunComponentFunctionRequest"
 ):
-    """`message tensorflow.eager.RunComponentFunctionRequest`"""
+    """Asks a worker to run its partition of a multi-device function at once, outside the queue,
+    where partitions could block each other.
 
-    context_id: int = field(1, "fixed64", "`fixed64 context_id = 1`", json_name="contextId")
+    Attributes:
+        context_id: The context, as `CreateContext` numbered it.
+        operation: The call of the partition.
+        output_num: For each of the partition's outputs, its position among those of the
+            whole function.
+    """
+
+    context_id: int = field(
+        1, "fixed64", "The context, as `CreateContext` numbered it.", json_name="contextId"
+    )
     operation: Operation | None = field(
-        2, "tensorflow.eager.Operation", "`tensorflow.eager.Operation operation = 2`"
+        2, "tensorflow.eager.Operation", "The call of the partition."
     )
     output_num: list[int] = field(
-        3, "int32", "`repeated int32 output_num = 3`", json_name="outputNum", repeated=True
+        3,
+        "int32",
+        "For each of the partition's outputs, its position among those of the whole function.",
+        json_name="outputNum",
+        repeated=True,
     )
 
 
 class RunComponentFunctionResponse(
     Message, proto_name="tensorflow.eager.RunComponentFunctionResponse"
 ):
-    """`message tensorflow.eager.RunComponentFunctionResponse`"""
+    """A worker's answer to `RunComponentFunction`.
+
+    Attributes:
+        shape: The shapes of the outputs that stay on the worker.
+        tensor: The values of the outputs that are sent back.
+    """
 
     shape: list[TensorShapeProto] = field(
         1,
         "tensorflow.TensorShapeProto",
-        "`repeated tensorflow.TensorShapeProto shape = 1`",
+        "The shapes of the outputs that stay on the worker.",
         repeated=True,
     )
     tensor: list[TensorProto] = field(
-        2, "tensorflow.TensorProto", "`repeated tensorflow.TensorProto tensor = 2`", repeated=True
+        2, "tensorflow.TensorProto", "The values of the outputs that are sent back.", repeated=True
     )
 
 
 class KeepAliveRequest(Message, proto_name="tensorflow.eager.KeepAliveRequest"):
-    """`message tensorflow.eager.KeepAliveRequest`"""
+    """Tells a worker that a context is still in use, which restarts its `keep_alive_secs`.
 
-    context_id: int = field(1, "fixed64", "`fixed64 context_id = 1`", json_name="contextId")
+    Attributes:
+        context_id: The context, as `CreateContext` numbered it. The request fails if the
+            worker no longer has it.
+    """
+
+    context_id: int = field(
+        1,
+        "fixed64",
+        "The context, as `CreateContext` numbered it. The request fails if the worker no longer has it.",
+        json_name="contextId",
+    )
 
 
 class KeepAliveResponse(Message, proto_name="tensorflow.eager.KeepAliveResponse"):
-    """`message tensorflow.eager.KeepAliveResponse`"""
+    """A worker's answer to `KeepAlive`.
+
+    Attributes:
+        context_view_id: How many changes to the cluster the worker knows of.
+    """
 
     context_view_id: int = field(
-        1, "fixed64", "`fixed64 context_view_id = 1`", json_name="contextViewId"
+        1,
+        "fixed64",
+        "How many changes to the cluster the worker knows of.",
+        json_name="contextViewId",
     )
 
 
 class CloseContextRequest(Message, proto_name="tensorflow.eager.CloseContextRequest"):
-    """`message tensorflow.eager.CloseContextRequest`"""
+    """Asks a worker to drop a context and its tensors.
 
-    context_id: int = field(1, "fixed64", "`fixed64 context_id = 1`", json_name="contextId")
+    Attributes:
+        context_id: The context, as `CreateContext` numbered it. An unknown one is no
+            error.
+        context_view_id: The client's count of changes to the cluster. If the worker's is
+            higher, it ignores the request.
+    """
+
+    context_id: int = field(
+        1,
+        "fixed64",
+        "The context, as `CreateContext` numbered it. An unknown one is no error.",
+        json_name="contextId",
+    )
     context_view_id: int = field(
-        2, "fixed64", "`fixed64 context_view_id = 2`", json_name="contextViewId"
+        2,
+        "fixed64",
+        "The client's count of changes to the cluster. If the worker's is higher, it ignores the request.",
+        json_name="contextViewId",
     )
 
 
 class CloseContextResponse(Message, proto_name="tensorflow.eager.CloseContextResponse"):
-    """`message tensorflow.eager.CloseContextResponse`"""
+    """Confirms `CloseContext`. It has no fields."""

@@ -9,22 +9,61 @@ class Code(Enum):
     """The kinds of failure, with the same numbers as gRPC's status codes."""
 
     __proto_name__ = "tensorflow.error.Code"
+    __proto_descriptions__ = {
+        "OK": "Nothing failed.",
+        "CANCELLED": "The work was called off before it finished.",
+        "UNKNOWN": "A failure that fits no other code, such as an unexpected Python exception in a `py_func`.",
+        "INVALID_ARGUMENT": "The request itself is wrong, as with a tensor of the wrong shape, so repeating it cannot help.",
+        "DEADLINE_EXCEEDED": "The time limit ran out. The work may have been done all the same.",
+        "NOT_FOUND": "Something named does not exist, such as a file, an op or a model.",
+        "ALREADY_EXISTS": "Something to be created is there already.",
+        "PERMISSION_DENIED": "The caller is not allowed to do this.",
+        "UNAUTHENTICATED": "The caller has not proved who it is.",
+        "RESOURCE_EXHAUSTED": "Memory, disk space or a quota ran out.",
+        "FAILED_PRECONDITION": "Something else must happen first, as when a variable is read before it is initialized.",
+        "ABORTED": "Another event cut the work short, such as the restart of a worker.",
+        "OUT_OF_RANGE": "The end was passed. It is also how a dataset or a queue says that its input is used up.",
+        "UNIMPLEMENTED": "This build or device cannot do what was asked.",
+        "INTERNAL": "The system broke one of its own assumptions, which points to a bug.",
+        "UNAVAILABLE": "The other side cannot be reached or is too busy. Trying again later may work.",
+        "DATA_LOSS": "Stored data is damaged or cut short, as with a wrong checksum.",
+        "DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_": "Never sent. It exists so that C++ code has to allow for codes that it does not know.",
+    }
 
     OK = 0
+    """Nothing failed."""
     CANCELLED = 1
+    """The work was called off before it finished."""
     UNKNOWN = 2
+    """A failure that fits no other code, such as an unexpected Python exception in a `py_func`."""
     INVALID_ARGUMENT = 3
+    """The request itself is wrong, as with a tensor of the wrong shape, so repeating it cannot
+    help."""
     DEADLINE_EXCEEDED = 4
+    """The time limit ran out. The work may have been done all the same."""
     NOT_FOUND = 5
+    """Something named does not exist, such as a file, an op or a model."""
     ALREADY_EXISTS = 6
+    """Something to be created is there already."""
     PERMISSION_DENIED = 7
+    """The caller is not allowed to do this."""
     UNAUTHENTICATED = 16
+    """The caller has not proved who it is."""
     RESOURCE_EXHAUSTED = 8
+    """Memory, disk space or a quota ran out."""
     FAILED_PRECONDITION = 9
+    """Something else must happen first, as when a variable is read before it is initialized."""
     ABORTED = 10
+    """Another event cut the work short, such as the restart of a worker."""
     OUT_OF_RANGE = 11
+    """The end was passed. It is also how a dataset or a queue says that its input is used up."""
     UNIMPLEMENTED = 12
+    """This build or device cannot do what was asked."""
     INTERNAL = 13
+    """The system broke one of its own assumptions, which points to a bug."""
     UNAVAILABLE = 14
+    """The other side cannot be reached or is too busy. Trying again later may work."""
     DATA_LOSS = 15
+    """Stored data is damaged or cut short, as with a wrong checksum."""
     DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_ = 20
+    """Never sent. It exists so that C++ code has to allow for codes that it does not know."""

@@ -6,133 +6,289 @@ from tfmodels.model import Message, field
 
 
 class XStat(Message, proto_name="tensorflow.profiler.XStat"):
-    """`message tensorflow.profiler.XStat`"""
+    """One named fact about an event or a plane. Set one of the values.
 
-    metadata_id: int = field(1, "int64", "`int64 metadata_id = 1`", json_name="metadataId")
+    Attributes:
+        metadata_id: The key in the plane's `stat_metadata` that gives the fact's name.
+        double_value: The value, if it is a floating-point number.
+        uint64_value: The value, if it is an unsigned integer.
+        int64_value: The value, if it is a signed integer or a flag.
+        str_value: The value, if it is text that is stored in place.
+        bytes_value: The value, if it is binary, such as a serialized message.
+        ref_value: The value, if it is text that is stored once: the key of the entry in
+            `stat_metadata` whose `name` is that text.
+    """
+
+    metadata_id: int = field(
+        1,
+        "int64",
+        "The key in the plane's `stat_metadata` that gives the fact's name.",
+        json_name="metadataId",
+    )
     double_value: float | None = field(
-        2, "double", "`double double_value = 2`", json_name="doubleValue", oneof="value"
+        2,
+        "double",
+        "The value, if it is a floating-point number.",
+        json_name="doubleValue",
+        oneof="value",
     )
     uint64_value: int | None = field(
-        3, "uint64", "`uint64 uint64_value = 3`", json_name="uint64Value", oneof="value"
+        3,
+        "uint64",
+        "The value, if it is an unsigned integer.",
+        json_name="uint64Value",
+        oneof="value",
     )
     int64_value: int | None = field(
-        4, "int64", "`int64 int64_value = 4`", json_name="int64Value", oneof="value"
+        4,
+        "int64",
+        "The value, if it is a signed integer or a flag.",
+        json_name="int64Value",
+        oneof="value",
     )
     str_value: str | None = field(
-        5, "string", "`string str_value = 5`", json_name="strValue", oneof="value"
+        5,
+        "string",
+        "The value, if it is text that is stored in place.",
+        json_name="strValue",
+        oneof="value",
     )
     bytes_value: bytes | None = field(
-        6, "bytes", "`bytes bytes_value = 6`", json_name="bytesValue", oneof="value"
+        6,
+        "bytes",
+        "The value, if it is binary, such as a serialized message.",
+        json_name="bytesValue",
+        oneof="value",
     )
     ref_value: int | None = field(
-        7, "uint64", "`uint64 ref_value = 7`", json_name="refValue", oneof="value"
+        7,
+        "uint64",
+        "The value, if it is text that is stored once: the key of the entry in `stat_metadata` whose `name` is that text.",
+        json_name="refValue",
+        oneof="value",
     )
 
 
 class XEvent(Message, proto_name="tensorflow.profiler.XEvent"):
-    """`message tensorflow.profiler.XEvent`"""
+    """One span of time on a line, such as the run of an op, or the total of many such spans.
 
-    metadata_id: int = field(1, "int64", "`int64 metadata_id = 1`", json_name="metadataId")
-    offset_ps: int | None = field(
-        2, "int64", "`int64 offset_ps = 2`", json_name="offsetPs", oneof="data"
+    Attributes:
+        metadata_id: The key in the plane's `event_metadata` that gives the event's name.
+        offset_ps: When it began, in picoseconds after the line's `timestamp_ns`.
+        duration_ps: How long it lasted, in picoseconds; 0 for an instant.
+        stats: Facts about this occurrence, such as its step.
+        num_occurrences: How many spans were added up, in an event that is a total and so
+            has no `offset_ps`.
+    """
+
+    metadata_id: int = field(
+        1,
+        "int64",
+        "The key in the plane's `event_metadata` that gives the event's name.",
+        json_name="metadataId",
     )
-    duration_ps: int = field(3, "int64", "`int64 duration_ps = 3`", json_name="durationPs")
+    offset_ps: int | None = field(
+        2,
+        "int64",
+        "When it began, in picoseconds after the line's `timestamp_ns`.",
+        json_name="offsetPs",
+        oneof="data",
+    )
+    duration_ps: int = field(
+        3, "int64", "How long it lasted, in picoseconds; 0 for an instant.", json_name="durationPs"
+    )
     stats: list[XStat] = field(
         4,
         "tensorflow.profiler.XStat",
-        "`repeated tensorflow.profiler.XStat stats = 4`",
+        "Facts about this occurrence, such as its step.",
         repeated=True,
     )
     num_occurrences: int | None = field(
-        5, "int64", "`int64 num_occurrences = 5`", json_name="numOccurrences", oneof="data"
+        5,
+        "int64",
+        "How many spans were added up, in an event that is a total and so has no `offset_ps`.",
+        json_name="numOccurrences",
+        oneof="data",
     )
 
 
 class XLine(Message, proto_name="tensorflow.profiler.XLine"):
-    """`message tensorflow.profiler.XLine`"""
+    """One timeline of a plane, such as a thread or a GPU stream.
 
-    id: int = field(1, "int64", "`int64 id = 1`")
-    name: str = field(2, "string", "`string name = 2`")
-    timestamp_ns: int = field(3, "int64", "`int64 timestamp_ns = 3`", json_name="timestampNs")
+    Attributes:
+        id: Identifies the line within its plane, as a thread or stream id does.
+        name: What the line is, such as the thread's name.
+        timestamp_ns: The moment from which its events' offsets count, in nanoseconds:
+            since 1970 or, once a capture is normalized, since it began.
+        events: What happened on it. One event may lie within another, as a call does in
+            its caller.
+        duration_ps: How long the line was recorded for, in picoseconds; 0 if that was not
+            noted.
+        display_id: Lines that share this number are drawn in one row; 0 means that `id`
+            is used.
+        display_name: A title to show. Empty means that `name` is used.
+    """
+
+    id: int = field(
+        1, "int64", "Identifies the line within its plane, as a thread or stream id does."
+    )
+    name: str = field(2, "string", "What the line is, such as the thread's name.")
+    timestamp_ns: int = field(
+        3,
+        "int64",
+        "The moment from which its events' offsets count, in nanoseconds: since 1970 or, once a capture is normalized, since it began.",
+        json_name="timestampNs",
+    )
     events: list[XEvent] = field(
         4,
         "tensorflow.profiler.XEvent",
-        "`repeated tensorflow.profiler.XEvent events = 4`",
+        "What happened on it. One event may lie within another, as a call does in its caller.",
         repeated=True,
     )
-    duration_ps: int = field(9, "int64", "`int64 duration_ps = 9`", json_name="durationPs")
-    display_id: int = field(10, "int64", "`int64 display_id = 10`", json_name="displayId")
-    display_name: str = field(11, "string", "`string display_name = 11`", json_name="displayName")
+    duration_ps: int = field(
+        9,
+        "int64",
+        "How long the line was recorded for, in picoseconds; 0 if that was not noted.",
+        json_name="durationPs",
+    )
+    display_id: int = field(
+        10,
+        "int64",
+        "Lines that share this number are drawn in one row; 0 means that `id` is used.",
+        json_name="displayId",
+    )
+    display_name: str = field(
+        11, "string", "A title to show. Empty means that `name` is used.", json_name="displayName"
+    )
 
 
 class XEventMetadata(Message, proto_name="tensorflow.profiler.XEventMetadata"):
-    """`message tensorflow.profiler.XEventMetadata`"""
+    """What all the events of one kind share.
 
-    id: int = field(1, "int64", "`int64 id = 1`")
-    name: str = field(2, "string", "`string name = 2`")
-    metadata: bytes = field(3, "bytes", "`bytes metadata = 3`")
-    display_name: str = field(4, "string", "`string display_name = 4`", json_name="displayName")
+    Attributes:
+        id: The same number as its key in the plane's `event_metadata`.
+        name: What the events are called, such as the name of an op or a kernel.
+        metadata: Further data in a binary form that the producer chooses.
+        display_name: A title to show in place of `name`. May be empty.
+        stats: Facts that hold for every occurrence, and so are stored only here.
+        child_id: The ids of the kinds of event that are its parts, such as the
+            instructions of a fusion.
+    """
+
+    id: int = field(1, "int64", "The same number as its key in the plane's `event_metadata`.")
+    name: str = field(
+        2, "string", "What the events are called, such as the name of an op or a kernel."
+    )
+    metadata: bytes = field(3, "bytes", "Further data in a binary form that the producer chooses.")
+    display_name: str = field(
+        4, "string", "A title to show in place of `name`. May be empty.", json_name="displayName"
+    )
     stats: list[XStat] = field(
         5,
         "tensorflow.profiler.XStat",
-        "`repeated tensorflow.profiler.XStat stats = 5`",
+        "Facts that hold for every occurrence, and so are stored only here.",
         repeated=True,
     )
     child_id: list[int] = field(
-        6, "int64", "`repeated int64 child_id = 6`", json_name="childId", repeated=True
+        6,
+        "int64",
+        "The ids of the kinds of event that are its parts, such as the instructions of a fusion.",
+        json_name="childId",
+        repeated=True,
     )
 
 
 class XStatMetadata(Message, proto_name="tensorflow.profiler.XStatMetadata"):
-    """`message tensorflow.profiler.XStatMetadata`"""
+    """The name of a kind of stat, or a text that stats refer to.
 
-    id: int = field(1, "int64", "`int64 id = 1`")
-    name: str = field(2, "string", "`string name = 2`")
-    description: str = field(3, "string", "`string description = 3`")
+    Attributes:
+        id: The same number as its key in the plane's `stat_metadata`.
+        name: The stat's name, such as `step_num`, or the text that a `ref_value` stands
+            for.
+        description: An explanation for people to read. Often empty.
+    """
+
+    id: int = field(1, "int64", "The same number as its key in the plane's `stat_metadata`.")
+    name: str = field(
+        2,
+        "string",
+        "The stat's name, such as `step_num`, or the text that a `ref_value` stands for.",
+    )
+    description: str = field(3, "string", "An explanation for people to read. Often empty.")
 
 
 class XPlane(Message, proto_name="tensorflow.profiler.XPlane"):
-    """`message tensorflow.profiler.XPlane`"""
+    """The timelines of one host or device. Names are stored once, in its two tables, and events
+    and stats refer to them by number.
 
-    id: int = field(1, "int64", "`int64 id = 1`")
-    name: str = field(2, "string", "`string name = 2`")
+    Attributes:
+        id: Tells planes apart. For a device it is usually the device's index.
+        name: The source, such as `/host:CPU` or `/device:GPU:0`. Tools find planes by it.
+        lines: The timelines, such as one for each thread or GPU stream.
+        event_metadata: The kinds of event, by the number that events give as
+            `metadata_id`.
+        stat_metadata: The kinds of stat, by the number that stats give as `metadata_id`
+            or `ref_value`.
+        stats: Facts about the whole plane, such as a device's clock rate.
+    """
+
+    id: int = field(
+        1, "int64", "Tells planes apart. For a device it is usually the device's index."
+    )
+    name: str = field(
+        2, "string", "The source, such as `/host:CPU` or `/device:GPU:0`. Tools find planes by it."
+    )
     lines: list[XLine] = field(
         3,
         "tensorflow.profiler.XLine",
-        "`repeated tensorflow.profiler.XLine lines = 3`",
+        "The timelines, such as one for each thread or GPU stream.",
         repeated=True,
     )
     event_metadata: dict[int, XEventMetadata] = field(
         4,
         "tensorflow.profiler.XEventMetadata",
-        "`map<int64, tensorflow.profiler.XEventMetadata> event_metadata = 4`",
+        "The kinds of event, by the number that events give as `metadata_id`.",
         json_name="eventMetadata",
         key="int64",
     )
     stat_metadata: dict[int, XStatMetadata] = field(
         5,
         "tensorflow.profiler.XStatMetadata",
-        "`map<int64, tensorflow.profiler.XStatMetadata> stat_metadata = 5`",
+        "The kinds of stat, by the number that stats give as `metadata_id` or `ref_value`.",
         json_name="statMetadata",
         key="int64",
     )
     stats: list[XStat] = field(
         6,
         "tensorflow.profiler.XStat",
-        "`repeated tensorflow.profiler.XStat stats = 6`",
+        "Facts about the whole plane, such as a device's clock rate.",
         repeated=True,
     )
 
 
 class XSpace(Message, proto_name="tensorflow.profiler.XSpace"):
-    """`message tensorflow.profiler.XSpace`"""
+    """One capture of the profiler, as in an `.xplane.pb` file. It holds planes, which hold
+    lines, which hold events.
+
+    Attributes:
+        planes: One for each source of data, such as the host's threads or a GPU.
+        errors: What went wrong during the capture, in words.
+        warnings: What may make the capture incomplete, in words.
+        hostnames: The machines that the data comes from.
+    """
 
     planes: list[XPlane] = field(
         1,
         "tensorflow.profiler.XPlane",
-        "`repeated tensorflow.profiler.XPlane planes = 1`",
+        "One for each source of data, such as the host's threads or a GPU.",
         repeated=True,
     )
-    errors: list[str] = field(2, "string", "`repeated string errors = 2`", repeated=True)
-    warnings: list[str] = field(3, "string", "`repeated string warnings = 3`", repeated=True)
-    hostnames: list[str] = field(4, "string", "`repeated string hostnames = 4`", repeated=True)
+    errors: list[str] = field(
+        2, "string", "What went wrong during the capture, in words.", repeated=True
+    )
+    warnings: list[str] = field(
+        3, "string", "What may make the capture incomplete, in words.", repeated=True
+    )
+    hostnames: list[str] = field(
+        4, "string", "The machines that the data comes from.", repeated=True
+    )

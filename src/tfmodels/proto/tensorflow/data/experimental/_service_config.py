@@ -7,92 +7,188 @@ from tfmodels.proto.tensorflow.data._data_service import DeploymentMode
 
 
 class DispatcherConfig(Message, proto_name="tensorflow.data.experimental.DispatcherConfig"):
-    """`message tensorflow.data.experimental.DispatcherConfig`"""
+    """The settings of the tf.data service's dispatcher, which hands work to the workers.
 
-    port: int = field(1, "int64", "`int64 port = 1`")
-    protocol: str = field(2, "string", "`string protocol = 2`")
-    work_dir: str = field(3, "string", "`string work_dir = 3`", json_name="workDir")
+    Attributes:
+        port: The port to listen on; 0 picks a free one.
+        protocol: How it talks to workers, such as `grpc`.
+        work_dir: A directory for registered datasets and the journal. Empty keeps
+            everything in memory.
+        fault_tolerant_mode: Keeps a journal from which it recovers after a restart. It
+            needs `work_dir`.
+        job_gc_check_interval_ms: The pause between searches for unused jobs, in
+            milliseconds; 0 means 10 minutes.
+        job_gc_timeout_ms: How long a job may go unused before it is dropped, in
+            milliseconds; 0 means 5 minutes, and -1 never.
+        worker_addresses: All the workers, each as `host` or `host:port`. Static sharding
+            needs the list, and gives each the shard of its position.
+        client_timeout_ms: How long a client may be silent before it counts as gone, in
+            milliseconds; 0 picks a default.
+        deployment_mode: Where the workers run.
+        worker_timeout_ms: How long a worker may be silent before it counts as lost, in
+            milliseconds; 0 picks a default.
+        gc_dynamic_sharding_jobs: Also drops unused jobs that have `DYNAMIC` sharding. A
+            client that returns then starts over, and can see elements twice.
+        worker_max_concurrent_snapshots: How many snapshots one worker may write at a
+            time; 0 picks a default.
+    """
+
+    port: int = field(1, "int64", "The port to listen on; 0 picks a free one.")
+    protocol: str = field(2, "string", "How it talks to workers, such as `grpc`.")
+    work_dir: str = field(
+        3,
+        "string",
+        "A directory for registered datasets and the journal. Empty keeps everything in memory.",
+        json_name="workDir",
+    )
     fault_tolerant_mode: bool = field(
-        4, "bool", "`bool fault_tolerant_mode = 4`", json_name="faultTolerantMode"
+        4,
+        "bool",
+        "Keeps a journal from which it recovers after a restart. It needs `work_dir`.",
+        json_name="faultTolerantMode",
     )
     job_gc_check_interval_ms: int = field(
-        5, "int64", "`int64 job_gc_check_interval_ms = 5`", json_name="jobGcCheckIntervalMs"
+        5,
+        "int64",
+        "The pause between searches for unused jobs, in milliseconds; 0 means 10 minutes.",
+        json_name="jobGcCheckIntervalMs",
     )
     job_gc_timeout_ms: int = field(
-        6, "int64", "`int64 job_gc_timeout_ms = 6`", json_name="jobGcTimeoutMs"
+        6,
+        "int64",
+        "How long a job may go unused before it is dropped, in milliseconds; 0 means 5 minutes, and -1 never.",
+        json_name="jobGcTimeoutMs",
     )
     worker_addresses: list[str] = field(
         7,
         "string",
-        "`repeated string worker_addresses = 7`",
+        "All the workers, each as `host` or `host:port`. Static sharding needs the list, and gives each the shard of its position.",
         json_name="workerAddresses",
         repeated=True,
     )
     client_timeout_ms: int = field(
-        8, "int64", "`int64 client_timeout_ms = 8`", json_name="clientTimeoutMs"
+        8,
+        "int64",
+        "How long a client may be silent before it counts as gone, in milliseconds; 0 picks a default.",
+        json_name="clientTimeoutMs",
     )
     deployment_mode: DeploymentMode = field(
         9,
         "tensorflow.data.DeploymentMode",
-        "`tensorflow.data.DeploymentMode deployment_mode = 9`",
+        "Where the workers run.",
         json_name="deploymentMode",
         enum=True,
     )
     worker_timeout_ms: int = field(
-        10, "int64", "`int64 worker_timeout_ms = 10`", json_name="workerTimeoutMs"
+        10,
+        "int64",
+        "How long a worker may be silent before it counts as lost, in milliseconds; 0 picks a default.",
+        json_name="workerTimeoutMs",
     )
     gc_dynamic_sharding_jobs: bool = field(
-        11, "bool", "`bool gc_dynamic_sharding_jobs = 11`", json_name="gcDynamicShardingJobs"
+        11,
+        "bool",
+        "Also drops unused jobs that have `DYNAMIC` sharding. A client that returns then starts over, and can see elements twice.",
+        json_name="gcDynamicShardingJobs",
     )
     worker_max_concurrent_snapshots: int = field(
         12,
         "int64",
-        "`int64 worker_max_concurrent_snapshots = 12`",
+        "How many snapshots one worker may write at a time; 0 picks a default.",
         json_name="workerMaxConcurrentSnapshots",
     )
 
 
 class WorkerConfig(Message, proto_name="tensorflow.data.experimental.WorkerConfig"):
-    """`message tensorflow.data.experimental.WorkerConfig`"""
+    """The settings of a tf.data service worker, which runs pipelines for clients.
 
-    port: int = field(1, "int64", "`int64 port = 1`")
-    protocol: str = field(2, "string", "`string protocol = 2`")
+    Attributes:
+        port: The port to listen on; 0 picks a free one.
+        protocol: How it talks to the dispatcher, such as `grpc`.
+        dispatcher_address: Where it registers, as `host:port`.
+        worker_address: The address that clients are given for it. `%port%` stands for the
+            port that it got.
+        heartbeat_interval_ms: The pause between its reports to the dispatcher, in
+            milliseconds; 0 picks a default.
+        dispatcher_timeout_ms: How long it keeps trying to reach the dispatcher, in
+            milliseconds; 0 means an hour.
+        data_transfer_protocol: How it sends elements to clients. Empty means gRPC.
+        data_transfer_address: The address that clients are given for fetching elements by
+            that protocol.
+        shutdown_quiet_period_ms: How long it waits when it stops, so that clients' last
+            requests get an answer, in milliseconds; 0 does not wait.
+        worker_tags: Labels that affect which clients read from it. `COLOCATED` marks a
+            worker on a training machine.
+        cross_trainer_cache_size_bytes: The memory for elements that several training runs
+            share; 0 picks a default.
+        snapshot_max_chunk_size_bytes: The size at which it begins a new file of a
+            snapshot; 0 picks a default.
+        data_transfer_port: The port for `data_transfer_protocol`; 0 picks a free one.
+    """
+
+    port: int = field(1, "int64", "The port to listen on; 0 picks a free one.")
+    protocol: str = field(2, "string", "How it talks to the dispatcher, such as `grpc`.")
     dispatcher_address: str = field(
-        3, "string", "`string dispatcher_address = 3`", json_name="dispatcherAddress"
+        3, "string", "Where it registers, as `host:port`.", json_name="dispatcherAddress"
     )
     worker_address: str = field(
-        4, "string", "`string worker_address = 4`", json_name="workerAddress"
+        4,
+        "string",
+        "The address that clients are given for it. `%port%` stands for the port that it got.",
+        json_name="workerAddress",
     )
     heartbeat_interval_ms: int = field(
-        5, "int64", "`int64 heartbeat_interval_ms = 5`", json_name="heartbeatIntervalMs"
+        5,
+        "int64",
+        "The pause between its reports to the dispatcher, in milliseconds; 0 picks a default.",
+        json_name="heartbeatIntervalMs",
     )
     dispatcher_timeout_ms: int = field(
-        6, "int64", "`int64 dispatcher_timeout_ms = 6`", json_name="dispatcherTimeoutMs"
+        6,
+        "int64",
+        "How long it keeps trying to reach the dispatcher, in milliseconds; 0 means an hour.",
+        json_name="dispatcherTimeoutMs",
     )
     data_transfer_protocol: str = field(
-        7, "string", "`string data_transfer_protocol = 7`", json_name="dataTransferProtocol"
+        7,
+        "string",
+        "How it sends elements to clients. Empty means gRPC.",
+        json_name="dataTransferProtocol",
     )
     data_transfer_address: str = field(
-        8, "string", "`string data_transfer_address = 8`", json_name="dataTransferAddress"
+        8,
+        "string",
+        "The address that clients are given for fetching elements by that protocol.",
+        json_name="dataTransferAddress",
     )
     shutdown_quiet_period_ms: int = field(
-        9, "int64", "`int64 shutdown_quiet_period_ms = 9`", json_name="shutdownQuietPeriodMs"
+        9,
+        "int64",
+        "How long it waits when it stops, so that clients' last requests get an answer, in milliseconds; 0 does not wait.",
+        json_name="shutdownQuietPeriodMs",
     )
     worker_tags: list[str] = field(
-        10, "string", "`repeated string worker_tags = 10`", json_name="workerTags", repeated=True
+        10,
+        "string",
+        "Labels that affect which clients read from it. `COLOCATED` marks a worker on a training machine.",
+        json_name="workerTags",
+        repeated=True,
     )
     cross_trainer_cache_size_bytes: int = field(
         11,
         "int64",
-        "`int64 cross_trainer_cache_size_bytes = 11`",
+        "The memory for elements that several training runs share; 0 picks a default.",
         json_name="crossTrainerCacheSizeBytes",
     )
     snapshot_max_chunk_size_bytes: int = field(
         12,
         "int64",
-        "`int64 snapshot_max_chunk_size_bytes = 12`",
+        "The size at which it begins a new file of a snapshot; 0 picks a default.",
         json_name="snapshotMaxChunkSizeBytes",
     )
     data_transfer_port: int = field(
-        13, "int64", "`int64 data_transfer_port = 13`", json_name="dataTransferPort"
+        13,
+        "int64",
+        "The port for `data_transfer_protocol`; 0 picks a free one.",
+        json_name="dataTransferPort",
     )

@@ -9,58 +9,97 @@ from tfmodels.proto.tensorflow._types import DataType
 
 
 class SnapshotRecord(Message, proto_name="tensorflow.data.experimental.SnapshotRecord"):
-    """`message tensorflow.data.experimental.SnapshotRecord`"""
+    """One element of a dataset, as the oldest format of snapshot files stores it.
+
+    Attributes:
+        tensor: Its tensors, in the order of the flattened structure.
+    """
 
     tensor: list[TensorProto] = field(
-        1, "tensorflow.TensorProto", "`repeated tensorflow.TensorProto tensor = 1`", repeated=True
+        1,
+        "tensorflow.TensorProto",
+        "Its tensors, in the order of the flattened structure.",
+        repeated=True,
     )
 
 
 class SnapshotMetadataRecord(
     Message, proto_name="tensorflow.data.experimental.SnapshotMetadataRecord"
 ):
-    """`message tensorflow.data.experimental.SnapshotMetadataRecord`"""
+    """The `snapshot.metadata` file of a dataset that was saved to disk.
 
-    graph_hash: str = field(1, "string", "`string graph_hash = 1`", json_name="graphHash")
-    run_id: str = field(2, "string", "`string run_id = 2`", json_name="runId")
+    Attributes:
+        graph_hash: A hash of the pipeline that produced the data, by which a later run
+            finds it.
+        run_id: Identifies the attempt that wrote the data, and names its subdirectory.
+        creation_timestamp: When the record was written, in microseconds since 1970.
+        version: The edition of the format of the data files.
+        dtype: The type of each tensor of an element.
+        num_elements: How many elements were saved.
+        finalized: True once all the data is written. Until then the snapshot cannot be
+            read.
+    """
+
+    graph_hash: str = field(
+        1,
+        "string",
+        "A hash of the pipeline that produced the data, by which a later run finds it.",
+        json_name="graphHash",
+    )
+    run_id: str = field(
+        2,
+        "string",
+        "Identifies the attempt that wrote the data, and names its subdirectory.",
+        json_name="runId",
+    )
     creation_timestamp: int = field(
-        3, "int64", "`int64 creation_timestamp = 3`", json_name="creationTimestamp"
+        3,
+        "int64",
+        "When the record was written, in microseconds since 1970.",
+        json_name="creationTimestamp",
     )
-    version: int = field(4, "int64", "`int64 version = 4`")
+    version: int = field(4, "int64", "The edition of the format of the data files.")
     dtype: list[DataType] = field(
-        5,
-        "tensorflow.DataType",
-        "`repeated tensorflow.DataType dtype = 5`",
-        repeated=True,
-        enum=True,
+        5, "tensorflow.DataType", "The type of each tensor of an element.", repeated=True, enum=True
     )
-    num_elements: int = field(6, "int64", "`int64 num_elements = 6`", json_name="numElements")
-    finalized: bool = field(1000, "bool", "`bool finalized = 1000`")
+    num_elements: int = field(6, "int64", "How many elements were saved.", json_name="numElements")
+    finalized: bool = field(
+        1000, "bool", "True once all the data is written. Until then the snapshot cannot be read."
+    )
 
 
 class TensorMetadata(Message, proto_name="tensorflow.data.experimental.TensorMetadata"):
-    """`message tensorflow.data.experimental.TensorMetadata`"""
+    """One tensor in a compressed block of a snapshot file.
+
+    Attributes:
+        tensor_shape: Its size along each axis.
+        tensor_size_bytes: How much of the block it takes up after decompression.
+    """
 
     tensor_shape: TensorShapeProto | None = field(
-        2,
-        "tensorflow.TensorShapeProto",
-        "`tensorflow.TensorShapeProto tensor_shape = 2`",
-        json_name="tensorShape",
+        2, "tensorflow.TensorShapeProto", "Its size along each axis.", json_name="tensorShape"
     )
     tensor_size_bytes: int = field(
-        3, "int64", "`int64 tensor_size_bytes = 3`", json_name="tensorSizeBytes"
+        3,
+        "int64",
+        "How much of the block it takes up after decompression.",
+        json_name="tensorSizeBytes",
     )
 
 
 class SnapshotTensorMetadata(
     Message, proto_name="tensorflow.data.experimental.SnapshotTensorMetadata"
 ):
-    """`message tensorflow.data.experimental.SnapshotTensorMetadata`"""
+    """Precedes each compressed element in a snapshot file, and says how to cut it into tensors.
+
+    Attributes:
+        tensor_metadata: One entry for each tensor, in order.
+    """
 
     tensor_metadata: list[TensorMetadata] = field(
         1,
         "tensorflow.data.experimental.TensorMetadata",
-        "`repeated tensorflow.data.experimental.TensorMetadata tensor_metadata = 1`",
+        "One entry for each tensor, in order.",
         json_name="tensorMetadata",
         repeated=True,
     )
@@ -69,7 +108,23 @@ class SnapshotTensorMetadata(
 class DistributedSnapshotMetadata(
     Message, proto_name="tensorflow.data.experimental.DistributedSnapshotMetadata"
 ):
-    """`message tensorflow.data.experimental.DistributedSnapshotMetadata`"""
+    """What a reader needs to know of a snapshot that the tf.data service wrote.
 
-    element_spec: bytes = field(1, "bytes", "`bytes element_spec = 1`", json_name="elementSpec")
-    compression: str = field(2, "string", "`string compression = 2`")
+    Attributes:
+        element_spec: The structure, types and shapes of an element, as a
+            `StructuredValue` in binary form.
+        compression: How the data files are compressed, such as `SNAPPY` or `GZIP`. Empty
+            means not at all.
+    """
+
+    element_spec: bytes = field(
+        1,
+        "bytes",
+        "The structure, types and shapes of an element, as a `StructuredValue` in binary form.",
+        json_name="elementSpec",
+    )
+    compression: str = field(
+        2,
+        "string",
+        "How the data files are compressed, such as `SNAPPY` or `GZIP`. Empty means not at all.",
+    )

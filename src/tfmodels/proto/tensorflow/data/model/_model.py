@@ -6,126 +6,245 @@ from tfmodels.model import Enum, Message, field
 
 
 class NodeClass(Enum):
-    """`enum tensorflow.data.model.NodeClass`"""
+    """How a pipeline step's output relates to its inputs, which decides how the tuner estimates
+    its time."""
 
     __proto_name__ = "tensorflow.data.model.NodeClass"
+    __proto_descriptions__ = {
+        "UNKNOWN": "The step is not modelled, and passes on the time of its inputs.",
+        "INTERLEAVE_MANY": "It draws in turn from datasets that it makes of its first input, as `interleave` does.",
+        "ASYNC_INTERLEAVE_MANY": "The same on background threads, as a parallel `interleave` does.",
+        "KNOWN_RATIO": "It takes a fixed number of inputs for each output, as `map` and `batch` do.",
+        "ASYNC_KNOWN_RATIO": "The same with a buffer that is filled in the background, as in `prefetch`.",
+        "UNKNOWN_RATIO": "The number of inputs for each output has to be measured, as for `filter`.",
+        "ASYNC_UNKNOWN_RATIO": "The same with a buffer that is filled in the background.",
+    }
 
     UNKNOWN = 0
+    """The step is not modelled, and passes on the time of its inputs."""
     INTERLEAVE_MANY = 1
+    """It draws in turn from datasets that it makes of its first input, as `interleave` does."""
     ASYNC_INTERLEAVE_MANY = 2
+    """The same on background threads, as a parallel `interleave` does."""
     KNOWN_RATIO = 3
+    """It takes a fixed number of inputs for each output, as `map` and `batch` do."""
     ASYNC_KNOWN_RATIO = 4
+    """The same with a buffer that is filled in the background, as in `prefetch`."""
     UNKNOWN_RATIO = 5
+    """The number of inputs for each output has to be measured, as for `filter`."""
     ASYNC_UNKNOWN_RATIO = 6
+    """The same with a buffer that is filled in the background."""
 
 
 class AutotuneAlgorithm(Enum):
-    """`enum tensorflow.data.model.AutotuneAlgorithm`"""
+    """How tf.data searches for good parallelism and buffer sizes."""
 
     __proto_name__ = "tensorflow.data.model.AutotuneAlgorithm"
+    __proto_descriptions__ = {
+        "DEFAULT": "TensorFlow chooses, and releases differ.",
+        "HILL_CLIMB": "Keeps adding 1 to the setting that helps most, until the gain or a budget runs out.",
+        "GRADIENT_DESCENT": "Moves all settings at once, along the slope of the estimated time.",
+        "MAX_PARALLELISM": "As `HILL_CLIMB`, but it does not stop at the CPU budget.",
+        "STAGE_BASED": "Keeps adding parallelism to the slowest stage of the pipeline.",
+    }
 
     DEFAULT = 0
+    """TensorFlow chooses, and releases differ."""
     HILL_CLIMB = 1
+    """Keeps adding 1 to the setting that helps most, until the gain or a budget runs out."""
     GRADIENT_DESCENT = 2
+    """Moves all settings at once, along the slope of the estimated time."""
     MAX_PARALLELISM = 3
+    """As `HILL_CLIMB`, but it does not stop at the CPU budget."""
     STAGE_BASED = 4
+    """Keeps adding parallelism to the slowest stage of the pipeline."""
 
 
 class ModelProtoNodeParameter(
     Message, proto_name="tensorflow.data.model.ModelProto.Node.Parameter"
 ):
-    """`message tensorflow.data.model.ModelProto.Node.Parameter`"""
+    """One setting of a step.
 
-    name: str = field(1, "string", "`string name = 1`")
-    value: float = field(2, "double", "`double value = 2`")
-    state_value: float = field(3, "double", "`double state_value = 3`", json_name="stateValue")
-    min: float = field(4, "double", "`double min = 4`")
-    max: float = field(5, "double", "`double max = 5`")
-    tunable: bool = field(6, "bool", "`bool tunable = 6`")
+    Attributes:
+        name: What it sets, such as `parallelism` or `buffer_size`.
+        value: The value in the tuner's model, which changes as it searches.
+        state_value: The value that the running step uses.
+        min: The lowest value that the tuner may pick.
+        max: The highest value that the tuner may pick.
+        tunable: True when the user left it as `AUTOTUNE`.
+    """
+
+    name: str = field(1, "string", "What it sets, such as `parallelism` or `buffer_size`.")
+    value: float = field(
+        2, "double", "The value in the tuner's model, which changes as it searches."
+    )
+    state_value: float = field(
+        3, "double", "The value that the running step uses.", json_name="stateValue"
+    )
+    min: float = field(4, "double", "The lowest value that the tuner may pick.")
+    max: float = field(5, "double", "The highest value that the tuner may pick.")
+    tunable: bool = field(6, "bool", "True when the user left it as `AUTOTUNE`.")
 
 
 class ModelProtoNode(Message, proto_name="tensorflow.data.model.ModelProto.Node"):
-    """`message tensorflow.data.model.ModelProto.Node`"""
+    """One step of a pipeline, with what was measured of it.
 
-    id: int = field(1, "int64", "`int64 id = 1`")
-    name: str = field(2, "string", "`string name = 2`")
-    autotune: bool = field(3, "bool", "`bool autotune = 3`")
-    buffered_bytes: int = field(4, "int64", "`int64 buffered_bytes = 4`", json_name="bufferedBytes")
-    buffered_elements: int = field(
-        5, "int64", "`int64 buffered_elements = 5`", json_name="bufferedElements"
+    Attributes:
+        id: Its key in the model's `nodes`.
+        name: The kind of step, such as `ParallelMapV2`.
+        autotune: False leaves the step, and those that feed it, out of the tuning.
+        buffered_bytes: The size of what waits in its buffer now.
+        buffered_elements: How many elements wait in its buffer now.
+        bytes_consumed: The size of all that it has taken from its inputs.
+        bytes_produced: The size of all that it has yielded.
+        num_elements: How many elements it has yielded.
+        processing_time: The time spent in the step itself, without its inputs, summed
+            over all threads, in nanoseconds.
+        record_metrics: True when its counts are also added to TensorFlow's monitoring
+            metrics.
+        parameters: Its settings, such as its parallelism.
+        input_processing_time_sum: The total of earlier estimates of an input's time per
+            element, in nanoseconds. Their mean stands in for inputs that have yielded little
+            so far.
+        input_processing_time_count: How many estimates that total holds.
+        inputs: The `id` of each step that feeds it.
+        node_class: The formula by which its time is estimated.
+        ratio: For the known-ratio classes, how many input elements go into one output,
+            such as a batch's size.
+        memory_ratio: For `ASYNC_KNOWN_RATIO`, what its buffer size or parallelism is
+            divided by to estimate how many outputs it holds; 0 counts as 1.
+    """
+
+    id: int = field(1, "int64", "Its key in the model's `nodes`.")
+    name: str = field(2, "string", "The kind of step, such as `ParallelMapV2`.")
+    autotune: bool = field(
+        3, "bool", "False leaves the step, and those that feed it, out of the tuning."
     )
-    bytes_consumed: int = field(6, "int64", "`int64 bytes_consumed = 6`", json_name="bytesConsumed")
-    bytes_produced: int = field(7, "int64", "`int64 bytes_produced = 7`", json_name="bytesProduced")
-    num_elements: int = field(8, "int64", "`int64 num_elements = 8`", json_name="numElements")
+    buffered_bytes: int = field(
+        4, "int64", "The size of what waits in its buffer now.", json_name="bufferedBytes"
+    )
+    buffered_elements: int = field(
+        5, "int64", "How many elements wait in its buffer now.", json_name="bufferedElements"
+    )
+    bytes_consumed: int = field(
+        6, "int64", "The size of all that it has taken from its inputs.", json_name="bytesConsumed"
+    )
+    bytes_produced: int = field(
+        7, "int64", "The size of all that it has yielded.", json_name="bytesProduced"
+    )
+    num_elements: int = field(
+        8, "int64", "How many elements it has yielded.", json_name="numElements"
+    )
     processing_time: int = field(
-        9, "int64", "`int64 processing_time = 9`", json_name="processingTime"
+        9,
+        "int64",
+        "The time spent in the step itself, without its inputs, summed over all threads, in nanoseconds.",
+        json_name="processingTime",
     )
     record_metrics: bool = field(
-        10, "bool", "`bool record_metrics = 10`", json_name="recordMetrics"
+        10,
+        "bool",
+        "True when its counts are also added to TensorFlow's monitoring metrics.",
+        json_name="recordMetrics",
     )
     parameters: list[ModelProtoNodeParameter] = field(
         11,
         "tensorflow.data.model.ModelProto.Node.Parameter",
-        "`repeated tensorflow.data.model.ModelProto.Node.Parameter parameters = 11`",
+        "Its settings, such as its parallelism.",
         repeated=True,
     )
     input_processing_time_sum: float = field(
-        12, "double", "`double input_processing_time_sum = 12`", json_name="inputProcessingTimeSum"
+        12,
+        "double",
+        "The total of earlier estimates of an input's time per element, in nanoseconds. Their mean stands in for inputs that have yielded little so far.",
+        json_name="inputProcessingTimeSum",
     )
     input_processing_time_count: int = field(
-        13,
-        "int64",
-        "`int64 input_processing_time_count = 13`",
-        json_name="inputProcessingTimeCount",
+        13, "int64", "How many estimates that total holds.", json_name="inputProcessingTimeCount"
     )
-    inputs: list[int] = field(14, "int64", "`repeated int64 inputs = 14`", repeated=True)
+    inputs: list[int] = field(14, "int64", "The `id` of each step that feeds it.", repeated=True)
     node_class: NodeClass = field(
         15,
         "tensorflow.data.model.NodeClass",
-        "`tensorflow.data.model.NodeClass node_class = 15`",
+        "The formula by which its time is estimated.",
         json_name="nodeClass",
         enum=True,
     )
-    ratio: float = field(16, "double", "`double ratio = 16`")
-    memory_ratio: float = field(17, "double", "`double memory_ratio = 17`", json_name="memoryRatio")
+    ratio: float = field(
+        16,
+        "double",
+        "For the known-ratio classes, how many input elements go into one output, such as a batch's size.",
+    )
+    memory_ratio: float = field(
+        17,
+        "double",
+        "For `ASYNC_KNOWN_RATIO`, what its buffer size or parallelism is divided by to estimate how many outputs it holds; 0 counts as 1.",
+        json_name="memoryRatio",
+    )
 
 
 class ModelProtoOptimizationParams(
     Message, proto_name="tensorflow.data.model.ModelProto.OptimizationParams"
 ):
-    """`message tensorflow.data.model.ModelProto.OptimizationParams`"""
+    """The settings of one round of tuning.
+
+    Attributes:
+        algorithm: How the tuner searched.
+        cpu_budget: How many cores it planned for.
+        ram_budget: How many bytes the buffers were allowed.
+        model_input_time: The time that it assumed between the consumer's requests, in
+            nanoseconds.
+    """
 
     algorithm: AutotuneAlgorithm = field(
-        1,
-        "tensorflow.data.model.AutotuneAlgorithm",
-        "`tensorflow.data.model.AutotuneAlgorithm algorithm = 1`",
-        enum=True,
+        1, "tensorflow.data.model.AutotuneAlgorithm", "How the tuner searched.", enum=True
     )
-    cpu_budget: int = field(2, "int64", "`int64 cpu_budget = 2`", json_name="cpuBudget")
-    ram_budget: int = field(3, "int64", "`int64 ram_budget = 3`", json_name="ramBudget")
+    cpu_budget: int = field(2, "int64", "How many cores it planned for.", json_name="cpuBudget")
+    ram_budget: int = field(
+        3, "int64", "How many bytes the buffers were allowed.", json_name="ramBudget"
+    )
     model_input_time: float = field(
-        4, "double", "`double model_input_time = 4`", json_name="modelInputTime"
+        4,
+        "double",
+        "The time that it assumed between the consumer's requests, in nanoseconds.",
+        json_name="modelInputTime",
     )
 
 
 class ModelProto(Message, proto_name="tensorflow.data.model.ModelProto"):
-    """`message tensorflow.data.model.ModelProto`"""
+    """The autotuner's picture of a running input pipeline: a tree of its steps with their
+    measurements.
+
+    Attributes:
+        nodes: The steps, by their `id`.
+        output: The `id` of the last step, which is the root of the tree.
+        id_counter: The `id` that the next new step will get.
+        optimization_params: The settings of the latest round of tuning.
+        gap_times: Recent pauses between the consumer's getting one element and asking for
+            the next, in microseconds.
+        dataset_name: The label from the pipeline's options.
+    """
 
     nodes: dict[int, ModelProtoNode] = field(
-        1,
-        "tensorflow.data.model.ModelProto.Node",
-        "`map<int64, tensorflow.data.model.ModelProto.Node> nodes = 1`",
-        key="int64",
+        1, "tensorflow.data.model.ModelProto.Node", "The steps, by their `id`.", key="int64"
     )
-    output: int = field(2, "int64", "`int64 output = 2`")
-    id_counter: int = field(3, "int64", "`int64 id_counter = 3`", json_name="idCounter")
+    output: int = field(2, "int64", "The `id` of the last step, which is the root of the tree.")
+    id_counter: int = field(
+        3, "int64", "The `id` that the next new step will get.", json_name="idCounter"
+    )
     optimization_params: ModelProtoOptimizationParams | None = field(
         5,
         "tensorflow.data.model.ModelProto.OptimizationParams",
-        "`tensorflow.data.model.ModelProto.OptimizationParams optimization_params = 5`",
+        "The settings of the latest round of tuning.",
         json_name="optimizationParams",
     )
     gap_times: list[int] = field(
-        6, "uint64", "`repeated uint64 gap_times = 6`", json_name="gapTimes", repeated=True
+        6,
+        "uint64",
+        "Recent pauses between the consumer's getting one element and asking for the next, in microseconds.",
+        json_name="gapTimes",
+        repeated=True,
     )
-    dataset_name: str = field(7, "string", "`string dataset_name = 7`", json_name="datasetName")
+    dataset_name: str = field(
+        7, "string", "The label from the pipeline's options.", json_name="datasetName"
+    )
