@@ -87,7 +87,8 @@ def _scalar(field, rng):
         any_bits = 1.5 if math.isnan(any_bits) or 3.4e38 < abs(any_bits) < 3.5e38 else any_bits
         return rng.choice([0.0, -0.0, 0.1, 3.0, math.inf, -math.inf, math.nan, any_bits, any_bits])
     if field.enum_type:
-        return rng.choice([value.number for value in field.enum_type.values] + [9999, -7])
+        unnamed = [] if field.enum_type.is_closed else [9999, -7]
+        return rng.choice([value.number for value in field.enum_type.values] + unnamed)
     if field.type == Field.TYPE_BOOL:
         return rng.random() < 0.5
     if field.type == Field.TYPE_BYTES:

@@ -83,7 +83,7 @@ def test_an_adapter_is_built_at_once_for_a_class_that_is_not():
 
 
 def test_no_other_module_touches_pydantics_private_attributes():
-    public_hooks = {"__pydantic_init_subclass__"}
+    public_hooks = {"__pydantic_init_subclass__", "__pydantic_on_complete__"}
     touching = [
         path.name
         for path in (Path(tfmodels.__file__).parent / "model").glob("*.py")

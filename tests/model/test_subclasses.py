@@ -4,13 +4,20 @@ import functools
 import json
 import math
 import pickle
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
 
 import pydantic
 import pytest
 
 import tfmodels
+from tests.codec.legacy import ORDER, order_type
 from tests.model.test_models import UNKNOWN, faults
 from tfmodels import ConfigProto, KernelDef, NodeDef, TensorProto
+from tfmodels.proto.org.nd4j.ir import ArgDescriptor, OpDescriptor
+from tfmodels.proto.org.nd4j.ir import ArgDescriptorArgType as ArgType
 
 
 class GpuKernel(KernelDef):
@@ -102,3 +109,59 @@ def test_a_wrong_value_in_a_list_is_placed(model, options):
     tensor.int_val.append(2**40)
     with pytest.raises(tfmodels.EncodeError, match="/intVal/1"):
         tensor.model_dump_json(**options)
+
+
+class FloatArgument(ArgDescriptor):
+    arg_type: Literal[ArgType.FLOAT] = ArgType.FLOAT
+
+
+class WideArgument(ArgDescriptor):
+    arg_type: Literal[ArgType.DOUBLE, ArgType.INT64]
+
+
+Argument = Annotated[FloatArgument | WideArgument, pydantic.Field(discriminator="arg_type")]
+
+
+class Op(OpDescriptor):
+    arg_descriptor: list[Argument] = pydantic.Field(default=[])
+
+
+def test_an_enum_discriminates_a_union():
+    op = Op(arg_descriptor=[{"argType": "FLOAT"}, {"arg_type": 3}, {"argType": ArgType.DOUBLE}])
+    assert list(map(type, op.arg_descriptor)) == [FloatArgument, WideArgument, WideArgument]
+    tags = [{"argType": name} for name in ("FLOAT", "INT64", "DOUBLE")]
+    assert op.model_dump(mode="json") == {"argDescriptor": tags}
+    assert Op.model_validate_json(op.model_dump_json()) == Op.parse(bytes(op)) == op
+    schema = pydantic.TypeAdapter(Argument).json_schema()
+    assert schema["discriminator"]["mapping"]["INT64"].endswith("/WideArgument")
+
+
+@pytest.mark.parametrize("tag", ["BOOL", 4, True, tfmodels.DataType.DT_FLOAT])
+def test_a_wrong_tag_is_refused(tag):
+    assert faults(Op.model_validate, {"argDescriptor": [{"argType": tag}]})
+
+
+def test_a_subclass_of_the_main_program_travels_through_cloudpickle():
+    pytest.importorskip("cloudpickle")
+    pytest.importorskip("grpc_tools")
+    sender = """
+import sys, cloudpickle, pydantic, tfmodels
+from tests.codec.legacy import ORDER, order_type
+
+class Loud(tfmodels.NodeDef):
+    @pydantic.field_validator("op")
+    @classmethod
+    def loudly(cls, op):
+        return op.upper()
+
+class Mine(order_type()):
+    owner: str = "me"
+
+messages = [tfmodels.loads('op: "a"', Loud), tfmodels.loads(ORDER, Mine)]
+sys.stdout.buffer.write(cloudpickle.dumps(messages))
+"""
+    sent = subprocess.check_output([sys.executable, "-c", sender], cwd=Path(__file__).parents[2])
+    node, order = pickle.loads(sent)
+    assert (node.op, type(node).parse(b"\x12\1b").op) == ("A", "B")
+    assert order.owner == "me" and bytes(order) == bytes(tfmodels.loads(ORDER, order_type()))
+    assert type(order).model_validate_json(order.model_dump_json()) == order

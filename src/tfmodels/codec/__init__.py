@@ -4,7 +4,8 @@ Code above this package uses only the names below. A reader logs its faults, and
 it cannot go on; its message is complete only if the log has no error. A writer logs what it drops,
 and raises `EncodeError`. `registry` finds the types of `Any`s, and is the message's own by default.
 
-The modules that have a .pxd file are compiled where a compiler exists; docs/development/design.md says how.
+The modules that have a .pxd file are compiled where a compiler exists.
+docs/development/design.md says how.
 """
 
 from typing import TYPE_CHECKING, Literal
@@ -32,10 +33,12 @@ from tfmodels.codec.wire import WireError, WireField, read_varint, wire_fields
 if TYPE_CHECKING:
     from tfmodels.codec.json.well_known_schemas import well_known_schema
     from tfmodels.codec.text.entry_points import Places, position_in_text, read_text, write_text
+    from tfmodels.codec.text.syntax import find_comment
 else:
     _LATER = dict.fromkeys(
         ("Places", "position_in_text", "read_text", "write_text"), ".text.entry_points"
     )
+    _LATER["find_comment"] = ".text.syntax"
     _LATER["well_known_schema"] = ".json.well_known_schemas"
     __getattr__, __dir__ = lazy_exports(globals(), _LATER)
 
@@ -59,6 +62,7 @@ __all__ = [
     "allow_cycles",
     "encode_varint",
     "engine",
+    "find_comment",
     "log_unknown_fields",
     "oneof_conflict",
     "open_any",

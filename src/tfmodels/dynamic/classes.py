@@ -44,6 +44,13 @@ def _stand_in_for_catalog_fields(cls: Any) -> None:
             setattr(cls, each.name, always_unset(each))
 
 
+def _docstring(message: MessageDefinition) -> str:
+    """Laid out as the catalog's, so that `help` shows the fields' comments."""
+    summary = message.comment or f"`message {message.name}`"
+    lines = [f"    {each.attribute}: {each.comment}" for each in message.fields if each.comment]
+    return "\n".join([summary, "", "Attributes:", *lines]) if lines else summary
+
+
 class ClassMaker:
     """Makes the classes of one registry.
 
@@ -66,6 +73,7 @@ class ClassMaker:
             "__proto_name__": enum.name,
             "__proto_closed__": enum.is_closed,
             "__proto_spellings__": {name: each for name, each in members.items() if name != each},
+            "__proto_descriptions__": enum.value_comments,
             **{name: enum.values[spelling] for name, spelling in members.items()},
         }
         self._make(enum, Enum, body, metaclass=_EnumType)
@@ -73,7 +81,7 @@ class ClassMaker:
     def make_message(self, message: MessageDefinition) -> None:
         """Add the message's class to `made`."""
         annotations = {}
-        body = {"__doc__": message.comment or f"`message {message.name}`"}
+        body = {"__doc__": _docstring(message)}
         for each in message.fields:
             number, type = each.declared.number, each.declared.type
             body[each.attribute] = field(

@@ -99,6 +99,8 @@ class EnumDefinition(TypeDefinition):
     is_closed: bool
     # The number of each value, by its name in the .proto file.
     values: dict[str, int]
+    # By the same names, for the values that have a comment.
+    value_comments: dict[str, str]
 
     @property
     def members(self) -> dict[str, str]:
@@ -156,7 +158,12 @@ class Definitions:
             name = _qualified(scope, enum.name)
             is_closed = outer.within(enum).enum_type == features.CLOSED
             values = {value.name: value.number for value in enum.value}
-            self.enums[name] = EnumDefinition(*heading(name, at), is_closed, values)
+            value_comments = {
+                value.name: comment
+                for index, value in enumerate(enum.value)
+                if (comment := comments.get((*at, _MEMBERS, index)))
+            }
+            self.enums[name] = EnumDefinition(*heading(name, at), is_closed, values, value_comments)
 
         def add_field(proto: Any, scope: str, parent: Any, outer: Features, at: _Place) -> None:
             owner = proto.extendee.removeprefix(".") or scope

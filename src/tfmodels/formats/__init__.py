@@ -1,7 +1,8 @@
 """The table of formats. To add a format, write a module with its verbs and give it a row.
 
 A format of one message has the verbs `read` and `write`, and `parse` too if it spells a ProtoJSON
-document. A format of records has `split` and `frame`.
+document. One that has comments has `find_comment`. A format of records has `split` and
+`frame`.
 """
 
 from __future__ import annotations
@@ -75,6 +76,10 @@ class Format:
     def parse(self, data: bytes, log: Log) -> Any:
         """The document, in dicts and lists. Raises `Stop`."""
         return self._verbs.parse(data, log)
+
+    def find_comment(self, data: bytes) -> int | None:
+        """Where the first comment of sound text or YAML begins, in characters."""
+        return self._verbs.find_comment(data)  # type: ignore[no-any-return]
 
     def split(self, stream: IO[bytes], most_bytes: int) -> Iterator[Record]:
         """The records of a stream. Raises `BrokenInput` after the good ones."""

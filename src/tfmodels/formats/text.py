@@ -1,6 +1,7 @@
 """The text format."""
 
 from tfmodels.codec import Places, position_in_text, read_text, write_text
+from tfmodels.codec import find_comment as find_comment
 from tfmodels.descriptors.messages import MessageDescriptor
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log

@@ -5,6 +5,7 @@ from typing import Any
 
 from tfmodels.codec import ObjectWithRepeats
 from tfmodels.descriptors.messages import MessageDescriptor
+from tfmodels.diagnostics.faults import Fault
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
@@ -28,7 +29,16 @@ def unwrapped(document: Any, descriptor: MessageDescriptor, log: Log) -> tuple[A
     for key in document:
         if key != TFJS_GRAPH:
             problem = f"only the graph of a TF.js model is read; {excerpt(key)} is dropped"
-            log.loss("dropped-field", (None, key), problem)
+            log.add(
+                Fault(
+                    "warning",
+                    "dropped-field",
+                    (None, key),
+                    problem,
+                    is_loss=True,
+                    cause="tfjs-wrapper",
+                )
+            )
     _join_byte_lists(document[TFJS_GRAPH])
     return document[TFJS_GRAPH], (None, TFJS_GRAPH)
 

@@ -20,6 +20,17 @@ if TYPE_CHECKING:
     from _typeshed import SupportsRead
 
 
+class _Metadata:
+    """Gives a message's descriptor, from which `which_one_of` reads `oneof_field_by_group`."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        # Without this, `help` asks betterproto's class for the same attribute, which raises.
+        self.__objclass__ = owner
+
+    def __get__(self, message: Any, owner: Any = None) -> Any:
+        return self if message is None else message.__descriptor__
+
+
 class BetterprotoMethods(PydanticMethods, betterproto2.Message):  # type: ignore[misc]
     """A betterproto message. Of betterproto's own code only `dump` and `FromString` run.
 
@@ -28,10 +39,7 @@ class BetterprotoMethods(PydanticMethods, betterproto2.Message):  # type: ignore
 
     _unknown_fields: ClassVar[bytes] = b""  # type: ignore[misc]
 
-    @property
-    def _betterproto(self) -> Any:
-        """`which_one_of` reads `oneof_field_by_group` from this."""
-        return self.__descriptor__
+    _betterproto: ClassVar[Any] = _Metadata()
 
     @classmethod
     def parse(cls, data: bytes) -> Self:

@@ -61,8 +61,12 @@ class ProtoField:
 
     def _whole(self, schema: Schema) -> Schema:
         field = self._field
-        if field.scalar is STRING and schema["type"] == "literal":
-            return schema  # It may be a union's discriminator, which takes no validator.
+        if schema["type"] == "literal":
+            # It may be a union's discriminator, before which no validator may run.
+            if field.scalar is STRING:
+                return schema
+            if isinstance(field.scalar, EnumDescriptor):
+                return self._enum_literal(schema)
         if self._is_inherited and field.has_presence and schema["type"] != "nullable":
             schema = core_schema.nullable_schema(schema)
         read_null = functools.partial(self._read_null, schema["type"] == "nullable")
@@ -70,6 +74,19 @@ class ProtoField:
             schema, self._value if field.cardinality == SINGULAR else self._container
         )
         return core_schema.with_info_before_validator_function(read_null, inner)
+
+    def _enum_literal(self, schema: Schema) -> Schema:
+        """Takes the names of the expected members too, since those are what JSON holds."""
+        enum, members = self._field.scalar, schema["expected"]
+        names = [name for name, member in enum.by_name.items() if member in members]
+        write = core_schema.plain_serializer_function_ser_schema(self._write, when_used="json")
+        either = schema | {"expected": [*members, *names]}
+        return core_schema.with_info_after_validator_function(
+            self._read,
+            either,
+            serialization=schema.get("serialization", write),
+            metadata={"pydantic_js_functions": [lambda _, handler: handler(schema)]},
+        )
 
     def _container(self, schema: Schema) -> Schema:
         if self._field.cardinality == MAP and "values_schema" in schema:

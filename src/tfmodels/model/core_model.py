@@ -6,14 +6,16 @@ options such as `strict`, pydantic goes through the fields itself, as `core_fiel
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal, get_origin
 
 from pydantic import ValidationInfo, ValidatorFunctionWrapHandler
 from pydantic_core import PydanticCustomError, core_schema
 
 from tfmodels.codec import FORMS, allow_cycles, oneof_conflict
+from tfmodels.descriptors.enums import EnumDescriptor
 from tfmodels.descriptors.messages import UNKNOWN_FIELDS, MessageDescriptor
 from tfmodels.descriptors.scalars import Source
+from tfmodels.diagnostics.faults import RuleError
 from tfmodels.model.changes import arguments_for
 from tfmodels.model.core_fields import ProtoField, Schema
 from tfmodels.model.fields import is_inherited
@@ -59,7 +61,13 @@ def rewrite_core_schema(schema: Schema, cls: Any) -> None:
             [_options_schema(), read], metadata={"pydantic_js_functions": as_json_schema}
         )
     else:
-        model["schema"] = wrap(functools.partial(_validate_subclass, cls))
+        model["schema"] = wrap(functools.partial(_validate_subclass, cls, tag_fields(cls)))
+
+
+def tag_fields(cls: Any) -> set[str]:
+    """The fields that a subclass declares as a `Literal`. A union needs them even at zero."""
+    fields = cls.model_fields
+    return {n for n in cls.__descriptor__.by_name if get_origin(fields[n].annotation) is Literal}
 
 
 def any_message_schema(base: type) -> Schema:
@@ -143,7 +151,11 @@ def _validate_generated(
 
 
 def _validate_subclass(
-    cls: Any, document: Any, by_field: ValidatorFunctionWrapHandler, info: ValidationInfo
+    cls: Any,
+    tags: set[str],
+    document: Any,
+    by_field: ValidatorFunctionWrapHandler,
+    info: ValidationInfo,
 ) -> Any:
     """A message of the same type is taken apart first, so that every validator sees a dict."""
     descriptor, source = cls.__descriptor__, source_of(info)
@@ -155,12 +167,29 @@ def _validate_subclass(
     if _is_message(document) or (descriptor.name in FORMS and not are_arguments):
         message = validate_document(descriptor, document, source, Leniency())
         document = arguments_for(cls, message) if message else document
+    if tags and isinstance(document, Mapping):
+        _refuse_false_tags(descriptor, tags, document, source)
     unknown = document.get(UNKNOWN_FIELDS) if type(document) is dict else None
     if type(unknown) is not bytes:
         return by_field(document)
     validated = Validated(*by_field({k: v for k, v in document.items() if k != UNKNOWN_FIELDS}))
     validated.values[UNKNOWN_FIELDS] = unknown
     return validated
+
+
+def _refuse_false_tags(
+    descriptor: MessageDescriptor, tags: set[str], document: Mapping[Any, Any], source: Source
+) -> None:
+    """pydantic's `Literal` takes `true`, or a member of another enum, for the number it equals."""
+    for key, value in document.items():
+        field = descriptor.by_python_key.get(key)
+        is_number = isinstance(value, int)
+        if is_number and field and field.name in tags and isinstance(field.scalar, EnumDescriptor):
+            try:
+                field.scalar.read(value, source)
+            except RuleError as refusal:
+                error = PydanticCustomError(refusal.rule, str(refusal))
+                raise error_at(descriptor.cls.__name__, key, error, value) from None
 
 
 def _is_message(value: Any) -> bool:

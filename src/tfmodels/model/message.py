@@ -9,7 +9,7 @@ from tfmodels.descriptors.registry import CATALOG, Registry
 from tfmodels.descriptors.scalars import Double
 from tfmodels.model.betterproto_methods import BetterprotoMethods
 from tfmodels.model.decoding import parse_partial
-from tfmodels.model.display import short_repr, shown_fields
+from tfmodels.model.display import message_repr, shown_fields
 from tfmodels.model.google_methods import GoogleMethods
 from tfmodels.model.pydantic_internals import private_values
 from tfmodels.model.serialization import HAS_EXTRA
@@ -43,7 +43,7 @@ class Message(GoogleMethods, BetterprotoMethods):  # type: ignore[misc]
         return True
 
     def __repr__(self) -> str:
-        return short_repr(self)
+        return message_repr(self)
 
     __str__ = __repr__
 

@@ -4,6 +4,7 @@ An `Any` is a class of the catalog, but inside a user's message it may hold the 
 own readers and writers pass the registry down. pydantic cannot, so it is kept here meanwhile.
 """
 
+import functools
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
@@ -23,12 +24,13 @@ def passing_registry(descriptor: MessageDescriptor, function: Callable[..., Any]
     """The validator or serializer of a type, made to tell its registry to those of its fields."""
     if descriptor.registry is CATALOG:
         return function
+    # No closure: cloudpickle would copy it with a subclass, and cannot copy a `ContextVar`.
+    return functools.partial(_within, descriptor.registry, function)
 
-    def within_registry(*arguments: Any) -> Any:
-        token = _outer.set(descriptor.registry)
-        try:
-            return function(*arguments)
-        finally:
-            _outer.reset(token)
 
-    return within_registry
+def _within(registry: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    token = _outer.set(registry)
+    try:
+        return function(*arguments)
+    finally:
+        _outer.reset(token)

@@ -22,6 +22,7 @@ from tfmodels.model import changes, pydantic_internals
 from tfmodels.model.decoding import as_bytes, log_repeated_keys
 from tfmodels.model.fields import describe, fields_with_another_default
 from tfmodels.model.serialization import HAS_EXTRA, document_of
+from tfmodels.model.signature import FieldSignature
 from tfmodels.model.unset import Unset, fields_given, has_value, uncover_defaults
 from tfmodels.model.validation import (
     Constructing,
@@ -49,6 +50,7 @@ class PydanticMethods(BaseModel):
     __descriptor__: ClassVar[MessageDescriptor]
     # The fields that the writers do not leave out when they are zero or empty.
     __written_at_zero__: ClassVar[frozenset[str]] = frozenset()
+    __signature__: ClassVar[Any] = FieldSignature()
 
     def __init_subclass__(
         cls,
@@ -79,8 +81,13 @@ class PydanticMethods(BaseModel):
             allow_cycles()
 
     @classmethod
+    def __pydantic_on_complete__(cls) -> None:
+        """pydantic has just given the class a signature, which is full of our internals."""
+        cls.__signature__ = FieldSignature(vars(cls).get("__signature__"))
+
+    @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        from tfmodels.model.core_model import any_message_schema, rewrite_core_schema
+        from tfmodels.model.core_model import any_message_schema, rewrite_core_schema, tag_fields
 
         schema = handler(source)
         try:
@@ -90,7 +97,7 @@ class PydanticMethods(BaseModel):
         if not hasattr(cls, "__descriptor__"):
             return schema if cls.model_fields else any_message_schema(cls)
         rewrite_core_schema(resolved, cls)
-        cls.__written_at_zero__ = fields_with_another_default(cls)
+        cls.__written_at_zero__ = fields_with_another_default(cls) | tag_fields(cls)
         return schema
 
     @classmethod
@@ -148,6 +155,7 @@ class PydanticMethods(BaseModel):
 
         @pydantic_internals.keep_from_documents
         def __init__(self, /, **values):
+            """Takes the fields by keyword, and raises `ValidationError` for a wrong one."""
             descriptor = self.__descriptor__
             if type(self) is descriptor.cls:
                 message = validate_arguments(descriptor, values)

@@ -7,6 +7,8 @@ from tfmodels.diagnostics.log import Log
 
 _SPACE = r"[ \t\n\r\f\v]*+(?:#[^\n]*+[ \t\n\r\f\v]*+)*+"
 _STRING = r""""(?:[^"\\\n]++|\\[^\n])*+"|'(?:[^'\\\n]++|\\[^\n])*+'"""
+# A string, a block of lines, or as the second group a comment.
+_STRING_OR_COMMENT = rf"{_STRING}|<<(\w+)(?s:.*?)\n\1|(#[^\n]*+)"
 next_string = re.compile(rf"{_SPACE}({_STRING})").match
 bracketed_name = re.compile(r"\[(?:[^\]#]++|#[^\n]*+)*+\]").match
 # TensorFlow's own form for a string of many lines.
@@ -21,10 +23,16 @@ def decode(data: bytes, log: Log) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        tokens = rb"%b|<<(\w+)(?s:.*?)\n\1|(#[^\n]*+)" % _STRING.encode()
+        tokens = _STRING_OR_COMMENT.encode()
         return decode_text(re.sub(tokens, lambda token: b"#" if token[2] else token[0], data), log)
     log.place = Lines(text).place
     return text
+
+
+def find_comment(data: bytes) -> int | None:
+    """Where the first comment of sound text begins, in characters."""
+    tokens = re.finditer(_STRING_OR_COMMENT, decode(data, Log()))
+    return next((token.start() for token in tokens if token[2]), None)
 
 
 def without_space(name: str) -> str:

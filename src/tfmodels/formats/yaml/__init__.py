@@ -11,6 +11,7 @@ from tfmodels.formats.documents import read_parsed
 from tfmodels.formats.reading import Reading
 from tfmodels.formats.style import Style
 from tfmodels.formats.yaml.emitting import emitted
+from tfmodels.formats.yaml.parsing import find_comment as find_comment
 from tfmodels.formats.yaml.parsing import parsed
 from tfmodels.model import Message
 

@@ -21,6 +21,7 @@ _MOST_REPEATED_VALUES, _CHARACTERS_PER_VALUE = 1_000_000, 64
 _needs_escape = re.compile("[\0-\b\v\f\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]").search
 # Pasted from a web page, it stands where YAML needs a space.
 _false_space = re.compile(r"(?:^ *+-?|:)(\xa0)", re.MULTILINE).search
+_comment_sign = re.compile(r"(?<!\S)#").search
 _MERGE, _NO_KEY = object(), object()
 
 
@@ -72,6 +73,22 @@ def parsed(data: bytes, log: Log) -> Document:
             refusals.append((0, "not valid YAML: a %YAML line or an escape is out of range"))
     position, problem = max(refusals, key=lambda refusal: refusal[0])
     return log.stop("syntax", None, problem, position)
+
+
+def find_comment(data: bytes) -> int | None:
+    """Where the first comment of sound YAML begins: at a `#` that stands in no scalar."""
+    text = decode_text(data, Log()) + "\n"
+    if not _comment_sign(text):
+        return None
+    position = 0
+    for token in YAML(typ="safe", pure=True).scan(text):
+        start = token.start_mark.index
+        if getattr(token, "style", None) in ("|", ">"):
+            start = text.index("\n", start)  # A block's first line may end in a comment.
+        if found := _comment_sign(text, position, start):
+            return found.start()
+        position = max(position, token.end_mark.index)
+    return None
 
 
 def _explained(error: Any, text: str) -> tuple[int, str]:
