@@ -59,11 +59,11 @@ from tfmodels.rows.examples import from_row as from_row
 from tfmodels.rows.examples import to_row as to_row
 from tfmodels.rows.logs import event_files as event_files
 from tfmodels.rows.reading import read_rows as read_rows
-from tfmodels.savedmodel import VariableInfo as VariableInfo
-from tfmodels.savedmodel import list_variables as list_variables
-from tfmodels.savedmodel import read_variables as read_variables
 from tfmodels.savedmodel.layout import enclosing_model as enclosing_model
 from tfmodels.savedmodel.layout import latest_version as latest_version
+from tfmodels.savedmodel.variables import VariableInfo as VariableInfo
+from tfmodels.savedmodel.variables import list_variables as list_variables
+from tfmodels.savedmodel.variables import read_variables as read_variables
 from tfmodels.schemas.documents import schema_for as schema_for
 from tfmodels.schemas.output_models import OutputModel as OutputModel
 from tfmodels.schemas.output_models import output_model as output_model
@@ -73,6 +73,7 @@ from tfmodels.summaries.parts import GraphSummary as GraphSummary
 from tfmodels.summaries.parts import TensorSummary as TensorSummary
 from tfmodels.tensors import from_numpy as from_numpy
 from tfmodels.tensors import to_numpy as to_numpy
+from tfmodels.validation.inputs import check as check
 from tfmodels.validation.inputs import validate as validate
 from tfmodels.validation.inputs import validate_file as validate_file
-from tfmodels.validation.messages import check as check
+from tfmodels.validation.options import Checks as Checks

@@ -1,7 +1,7 @@
 """An Apache Beam transform that validates and profiles a data set. It needs the extra `beam`."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Unpack
 
 try:
     import apache_beam as beam
@@ -15,7 +15,10 @@ except ModuleNotFoundError as error:
 from tfmodels.datasets.files import profiler_for
 from tfmodels.datasets.profile import Profile, merge_profiles
 from tfmodels.datasets.profiler import Profiler
+from tfmodels.descriptors.registry import Registry
+from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.model import Message
+from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
 
 __all__ = ["ProfileFiles"]
 
@@ -32,20 +35,32 @@ class ProfileFiles(beam.PTransform):  # type: ignore[misc]
     Args:
         patterns: One or several file patterns, on any of Beam's file systems.
         type: The type of the records. It is recognised in each file if left out.
-        **options: The keywords of `validate_file`, such as `checks`, `disable` and `limits`.
+
+    The other arguments are those of `validate_file`.
 
     Raises:
         ValueError: If there is no pattern, or an option is wrong.
     """
 
+    @takes_check_keywords
     def __init__(
-        self, patterns: str | Iterable[str], type: type[Message] | str | None = None, **options: Any
+        self,
+        patterns: str | Iterable[str],
+        type: type[Message] | str | None = None,
+        *,
+        format: str | None = None,
+        checks: bool | Checks = True,
+        ignore_unknown: bool = False,
+        registry: Registry | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+        **options: Unpack[CheckKeywords],
     ) -> None:
         super().__init__()
         self._patterns = [patterns] if isinstance(patterns, str) else list(patterns)
         if not self._patterns:
             raise ValueError("a data set needs at least one file pattern")
-        self._profiler = profiler_for(type, **options)
+        checks = checks_for("ProfileFiles", checks, options)
+        self._profiler = profiler_for(type, format, checks, ignore_unknown, registry, limits)
 
     def expand(self, start: beam.pvalue.PBegin) -> beam.PCollection:
         return (

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from pathlib import Path
+from collections.abc import Callable
 from typing import IO, cast
 
 from tfmodels.datasets.files import Paths, profile_with
@@ -11,18 +11,20 @@ from tfmodels.datasets.profiler import Profiler, Tally
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
-from tfmodels.io.inputs import Data, Input, file_in
+from tfmodels.io.inputs import Data, Input
+from tfmodels.io.places import archive_in, entered, file_in, folder_in
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT
-from tfmodels.rows.logs import event_files
-from tfmodels.savedmodel import checkpoint_prefix, list_variables
-from tfmodels.savedmodel.layout import latest_version, main_file
+from tfmodels.rows.logs import find_logs
+from tfmodels.savedmodel.layout import find_checkpoint, main_file, served
+from tfmodels.savedmodel.variables import open_checkpoint, variables_of
+from tfmodels.storage import Location
 from tfmodels.summaries import parts_of
 from tfmodels.summaries.model import Summary
 from tfmodels.summaries.parts import TensorSummary
-from tfmodels.validation.messages import CheckOptions
+from tfmodels.validation.options import checks_for
 
-_ONLY_READING = CheckOptions(checks=False)
+_ONLY_READING = checks_for("summarize", False, {})
 
 
 def summarize(
@@ -36,14 +38,15 @@ def summarize(
     progress: Progress | None = None,
     registry: Registry | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    on_input: Callable[[Input], None] | None = None,
 ) -> Summary:
     """Say what an input holds. It is read, but not checked. Records are streamed.
 
     Args:
-        source: The path of a file, a SavedModel folder (of numbered versions, the highest is
-            taken), a checkpoint or a log folder; a list of paths, which are taken as one data
-            set; a file's content, as bytes or a binary stream; or an `Input`, which has its own
-            type and options.
+        source: The path or URL of a file, a SavedModel's folder or archive (of numbered versions,
+            the highest is taken), a checkpoint or a log folder; a list of paths, which are taken
+            as one data set; a file's content, as bytes or a binary stream; or an `Input`, which
+            has its own type and options.
         type: The message type. It is recognised if left out.
         name: For content, a file name that may help to recognise it.
         format: The input's format. It is recognised if left out.
@@ -52,6 +55,7 @@ def summarize(
         progress: Is called now and then with the bytes that have been read, and the bytes in all.
         registry: The types to choose from, if not those of the catalog.
         limits: Bounds on each file.
+        on_input: Is called with the `Input` of a single file, or of a model's main file.
 
     Returns:
         The summary. If a record file is damaged or still being written, it covers the whole
@@ -71,11 +75,14 @@ def summarize(
         options=_ONLY_READING,
     )
     if isinstance(source, str | os.PathLike):
-        summary = _of_path(latest_version(source), profiler, jobs, progress)
+        summary = _of_path(served(entered(source, limits)), profiler, jobs, progress, on_input)
     elif isinstance(source, Input):
-        summary = _of_input(source, progress)
+        summary = _of_input(source, progress, None)
+    elif archive := archive_in(source, name, limits):
+        summary = _of_path(served(folder_in(archive)), profiler, jobs, progress, on_input)
     elif isinstance(source, bytes | bytearray | memoryview) or hasattr(source, "read"):
-        summary = _of_input(profiler.input(cast("Data | IO[bytes]", source), name), progress)
+        content = profiler.input(cast("Data | IO[bytes]", source), name)
+        summary = _of_input(content, progress, on_input)
     else:
         summary = profile_with(profiler, source, jobs, progress).summary()
     if summary.records == 0 and any(each.severity == "error" for each in summary.findings):
@@ -83,20 +90,28 @@ def summarize(
     return summary
 
 
-def _of_path(path: Path, profiler: Profiler, jobs: int, progress: Progress | None) -> Summary:
+def _of_path(
+    path: Location,
+    profiler: Profiler,
+    jobs: int,
+    progress: Progress | None,
+    on_input: Callable[[Input], None] | None,
+) -> Summary:
     is_model = main_file(path) is not None
-    logs = event_files(path) if path.is_dir() and not is_model else []
-    has_checkpoint = checkpoint_prefix(path) is not None
+    logs, skipped = find_logs(path) if path.is_dir() and not is_model else ([], [])
+    has_checkpoint = find_checkpoint(path) is not None
     if logs:
-        names = [file.relative_to(path).as_posix() for _, file in logs]
-        of_logs = dataclasses.replace(profiler, type=EVENT, format="tfrecord", folder=str(path))
-        summary = profile_with(of_logs, names, jobs, progress).summary()
+        of_logs = dataclasses.replace(profiler, type=EVENT, format="tfrecord", folder=path)
+        summary = profile_with(of_logs, [file.name for file in logs], jobs, progress).summary()
+        summary.findings += skipped
     elif has_checkpoint and not is_model:
         return Summary(type=None, format="checkpoint", variables=_variables(path))
     else:
         file = file_in(path)
-        with file.open("rb") as stream:
-            summary = _of_input(profiler.input(stream, file.name), progress)
+        with file.open() as stream:
+            source = profiler.input(stream, file.name)
+            source.name = str(file)
+            summary = _of_input(source, progress, on_input)
     if has_checkpoint:
         try:
             summary.variables = _variables(path)
@@ -107,7 +122,11 @@ def _of_path(path: Path, profiler: Profiler, jobs: int, progress: Progress | Non
     return summary
 
 
-def _of_input(source: Input, progress: Progress | None) -> Summary:
+def _of_input(
+    source: Input, progress: Progress | None, on_input: Callable[[Input], None] | None
+) -> Summary:
+    if on_input:
+        on_input(source)
     tally = Tally(source, os.path.basename(source.name))
     summary = tally.profile(_ONLY_READING, progress).summary()
     summary.findings = [finding.model_copy(update={"file": None}) for finding in summary.findings]
@@ -116,8 +135,8 @@ def _of_input(source: Input, progress: Progress | None) -> Summary:
     return summary.model_copy(update={"fields": [], **parts_of(tally.only_message)})
 
 
-def _variables(path: Path) -> list[TensorSummary]:
+def _variables(path: Location) -> list[TensorSummary]:
     return [
         TensorSummary(name=each.name, dtype=each.dtype, shape=each.shape, size=each.size)
-        for each in sorted(list_variables(path), key=lambda variable: -variable.size)
+        for each in sorted(variables_of(open_checkpoint(path)), key=lambda variable: -variable.size)
     ]

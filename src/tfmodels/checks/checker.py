@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.ops.kernels import KernelTable
 from tfmodels.checks.ops.releases import release_for
 from tfmodels.checks.ops.table import OpTable
+from tfmodels.checks.options import CheckKeywords
 from tfmodels.checks.rules.names import RULES
 from tfmodels.checks.walk import walk
 from tfmodels.codec import Pause
@@ -20,9 +21,6 @@ from tfmodels.diagnostics.paths import pointer
 from tfmodels.diagnostics.wording import did_you_mean, excerpt
 from tfmodels.model.message import Message
 
-if TYPE_CHECKING:
-    from tfmodels.proto.tensorflow import KernelDef, KernelList, OpDef, OpList
-
 
 class Checker:
     """Checks the messages of one input, such as the records of a file, one after the other.
@@ -30,13 +28,8 @@ class Checker:
     It remembers the kinds of the features that it has seen.
 
     Args:
-        ops: The definitions of custom ops, to be known beside TensorFlow's own.
-        disable: The names of rules to switch off.
-        target: The TensorFlow release to judge by, such as "2.13". What it refuses is an error,
-            an op that it lacks included. None judges by the newest, with a warning for such an op.
-        kernels: The kernels of a build. A node that none of them fits is an error.
-        untrusted: Whether a node that uses files or the network, or runs Python, is an error.
         registry: Where the types of `Any`s are looked up. None uses each message's own.
+        options: As `Checks` has prepared them: messages, and no paths.
 
     Attributes:
         disabled: The names in `disable`.
@@ -47,23 +40,17 @@ class Checker:
     """
 
     def __init__(
-        self,
-        ops: OpList | Iterable[OpDef] | None = None,
-        disable: Iterable[str] = (),
-        *,
-        target: str | None = None,
-        kernels: KernelList | Iterable[KernelDef] | None = None,
-        untrusted: bool = False,
-        registry: Registry | None = None,
+        self, *, registry: Registry | None = None, **options: Unpack[CheckKeywords]
     ) -> None:
-        self.disabled = _rule_names(disable)
+        self.disabled = _rule_names(options.get("disable", ()))
+        ops, kernels, target = options.get("ops"), options.get("kernels"), options.get("target")
         release = release_for(target)
         self._context = Context(
             release,
             OpTable(() if ops is None else _definitions(ops, "Op"), release),
             is_targeted=target is not None,
             kernels=None if kernels is None else KernelTable(_definitions(kernels, "Kernel")),
-            is_untrusted=untrusted,
+            is_untrusted=options.get("untrusted", False),
         )
         self._registry = registry
 
@@ -91,19 +78,10 @@ class Checker:
 
 
 def check(
-    message: Message,
-    *,
-    ops: OpList | Iterable[OpDef] | None = None,
-    disable: Iterable[str] = (),
-    target: str | None = None,
-    kernels: KernelList | Iterable[KernelDef] | None = None,
-    untrusted: bool = False,
-    registry: Registry | None = None,
+    message: Message, *, registry: Registry | None = None, **options: Unpack[CheckKeywords]
 ) -> list[Finding]:
     """All findings about one message. The arguments and errors are those of `Checker`."""
-    checker = Checker(
-        ops, disable, target=target, kernels=kernels, untrusted=untrusted, registry=registry
-    )
+    checker = Checker(registry=registry, **options)
     findings = checker.findings(message)
     with Pause():
         return list(findings)
@@ -128,7 +106,7 @@ def _rule_names(given: Iterable[str]) -> frozenset[str]:
     return frozenset(names)
 
 
-def _definitions(given: Message | Iterable[Message], kind: str) -> list[Any]:
+def _definitions(given: Any, kind: str) -> list[Any]:
     """The OpDefs or KernelDefs in their list message, in an iterable, or one alone."""
     if isinstance(given, CATALOG.find_class(f"tensorflow.{kind}List")):
         return list(getattr(given, kind.lower()))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tfmodels import DecodeError
 from tfmodels.cli import status
 from tfmodels.cli.terminal import Line, OutputFailed, complain, say, show
 
@@ -43,6 +44,11 @@ def run(arguments: Sequence[str]) -> int:
         if error.is_closed_pipe:
             return status.PIPE_CLOSED
         problem = f"cannot write the output: {error}"
+    except DecodeError as error:  # A bad archive is found in opening it.
+        from tfmodels.cli.findings import say_findings
+
+        say_findings("tfmodels", error.findings)
+        return status.BAD_CONTENT
     except OSError as error:
         problem = str(error)
     except MemoryError:

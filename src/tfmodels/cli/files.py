@@ -1,6 +1,8 @@
 """A FILE argument, as the commands need it."""
 
 import contextlib
+import os
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -67,6 +69,24 @@ def opened(argument: str) -> Iterator[InputFile]:
     """Closes the file that `InputFile.input` opens."""
     with contextlib.ExitStack() as closing:
         yield InputFile(argument, closing)
+
+
+class MainFile:
+    """The `Input` of the file that the library has read, once `keep` has been called with it."""
+
+    source: Input | None = None
+
+    def keep(self, source: Input) -> None:
+        self.source = source
+
+
+def folder_of(argument: str, report_format: str | None) -> str:
+    """What the `file` of a finding about this argument is relative to."""
+    is_one_checkpoint = report_format == "checkpoint" and (
+        re.search(r"\.(index|data-\d+-of-\d+)\Z", argument)
+        or ("://" not in argument and not os.path.exists(argument))
+    )
+    return os.path.dirname(argument) if is_one_checkpoint else argument
 
 
 def complain_of(error: OSError, name: str) -> None:

@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tfmodels import Finding
+from tfmodels import Finding, Input
 from tfmodels.cli.files import InputFile
 from tfmodels.cli.terminal import Line, printable, say, width_of
 
@@ -17,18 +17,19 @@ _FEWEST_COUNTED = 4
 
 
 def say_findings(
-    file: InputFile | str, findings: Sequence[Finding], *, folder: str | None = None
+    file: InputFile | Input | str, findings: Sequence[Finding], *, folder: str | None = None
 ) -> None:
     """Print findings. Those with one cause are printed once, with a count.
 
     Args:
-        file: The file of the findings that name none. An `InputFile` also gives source lines.
+        file: The file of the findings that name none. Any but a `str` also gives source lines.
         folder: What a finding's own `file` is relative to.
     """
     name = file if isinstance(file, str) else file.name
     groups = _by_cause(findings)
     numbers = {first.line for first, *_ in groups if first.line and not first.file}
-    texts = {} if isinstance(file, str) else file.source.source_lines(numbers)
+    source = file.source if isinstance(file, InputFile) else file
+    texts = {} if isinstance(source, str) else source.source_lines(numbers)
     room = shutil.get_terminal_size((_WIDEST_EXCERPT, 0)).columns - _GUTTER
     room = max(_NARROWEST_EXCERPT, min(room, _WIDEST_EXCERPT))
     lines: list[Line] = []

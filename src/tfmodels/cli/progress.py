@@ -77,10 +77,10 @@ class ProgressBar:
 
 
 @contextlib.contextmanager
-def progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(name: str, *, is_wanted: bool = True) -> Iterator[Callable[[int, int], None]]:
     """A bar for work that calls back with how many bytes are done, and how many there are."""
     position = 0
-    bar = ProgressBar(name, None, lambda: position, is_wanted=True)
+    bar = ProgressBar(name, None, lambda: position, is_wanted=is_wanted)
 
     def progress(done: int, total: int) -> None:
         nonlocal position

@@ -2,10 +2,8 @@
 
 import hashlib
 import math
-import os
 from collections.abc import Iterator
 from itertools import zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 from tfmodels.checks.values.dtypes import DTYPES, dtype_name
@@ -15,6 +13,7 @@ from tfmodels.diagnostics.wording import count
 from tfmodels.savedmodel.checkpoint.index import Checkpoint, Variable
 from tfmodels.savedmodel.checkpoint.values import read_array, read_pieces
 from tfmodels.savedmodel.folder import Folder, size_of
+from tfmodels.storage import Location
 from tfmodels.tensors import array_type_of
 
 _ASSET_FOLDERS = ("assets", "assets.extra")
@@ -87,10 +86,20 @@ class _Asset(NamedTuple):
 def _assets(folder: Folder) -> Iterator[tuple[str, _Asset]]:
     with folder.decode_errors():
         for top in filter(folder.has, _ASSET_FOLDERS):
-            real = folder.locate(top)
-            for parent, _, files in os.walk(real):
-                for file in files:
-                    name = (top / Path(parent, file).relative_to(real)).as_posix()
-                    with folder.open(name) as stream:
-                        digest = hashlib.file_digest(stream, "sha256").digest()
-                        yield name, _Asset(count(size_of(stream), "byte"), digest)
+            for name in _files_below(folder, top, set()):
+                with folder.open(name) as stream:
+                    digest = hashlib.sha256()
+                    while piece := stream.read(1 << 20):
+                        digest.update(piece)
+                    yield name, _Asset(count(size_of(stream), "byte"), digest.digest())
+
+
+def _files_below(folder: Folder, name: str, seen: set[Location]) -> Iterator[str]:
+    """Links can join folders in a circle, so each folder is listed once."""
+    real = folder.locate(name)
+    if not real.is_dir():
+        yield name
+    elif real not in seen:
+        seen.add(real)
+        for child in real.names():
+            yield from _files_below(folder, f"{name}/{child}", seen)

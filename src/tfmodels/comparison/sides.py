@@ -4,7 +4,6 @@ import contextlib
 import os
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
-from pathlib import Path
 from typing import Any
 
 from tfmodels.codec import Pause
@@ -19,6 +18,7 @@ from tfmodels.model.lookup import as_model
 from tfmodels.savedmodel import layout
 from tfmodels.savedmodel.folder import Folder, first_error
 from tfmodels.savedmodel.variables import open_checkpoint
+from tfmodels.storage import Location
 
 _UNRECOGNISED = ("ambiguous-type", "unknown-type")
 
@@ -37,8 +37,9 @@ def diff(
     Nodes, functions, signatures and variables are matched by name. Tensors are compared by value.
 
     Args:
-        a: The old one: a message, a file of one message or of records, a SavedModel's folder, or a
-            checkpoint. Variables and assets are compared only if neither is a single file.
+        a: The old one: a message, a file of one message or of records, a SavedModel's folder or
+            archive, or a checkpoint; a path may be a URL. Variables and assets are compared only
+            if neither is a single file.
         b: The new one, of the same type.
         type: That of the files. Recognised if left out, in either of them.
         format: That of the files. Recognised if left out, and then they may differ in it.
@@ -55,24 +56,22 @@ def diff(
         ValueError: If the two are of different types.
     """
     old, new = (
-        layout.latest_version(each)
-        if isinstance(each, str | os.PathLike)
-        else as_model(each, registry)
+        layout.served(each) if isinstance(each, str | os.PathLike) else as_model(each, registry)
         for each in (a, b)
     )
     options = {"format": format, "ignore_unknown": ignore_unknown, "registry": registry}
     changes: list[Change] = []
     others = [each for each in (old, new) if not _is_checkpoint(each)]
     if len(others) == 1:
-        if isinstance(others[0], Path):
-            others[0].stat()  # A mistyped path is the likelier cause, and has its own error.
+        if isinstance(others[0], Location):
+            others[0].size()  # A mistyped path is the likelier cause, and has its own error.
         hint = f"a SavedModel's is FOLDER/{layout.VARIABLES}"
         raise ValueError(f"a checkpoint can be compared only with another; {hint}")
     if others:
         with contextlib.ExitStack() as closing, Pause():
             sides = [_Side(each, options, closing) for each in (old, new)]
             changes += _message_changes(sides[0], sides[1], type, Comparison(registry))
-    if isinstance(old, Path) and isinstance(new, Path):
+    if isinstance(old, Location) and isinstance(new, Location):
         changes += _folder_changes(old, new)
     return sorted(changes, key=_rank)
 
@@ -86,7 +85,7 @@ class _Side:
     """A message or a file, as a series of messages."""
 
     def __init__(
-        self, given: Message | Path, options: dict[str, Any], closing: contextlib.ExitStack
+        self, given: Message | Location, options: dict[str, Any], closing: contextlib.ExitStack
     ) -> None:
         self._given, self._options, self._closing = given, options, closing
         self.type_name: str | None = None
@@ -143,13 +142,13 @@ def _start_both(old: _Side, new: _Side, type: type[Message] | str | None) -> Non
         side.start(known)
 
 
-def _is_checkpoint(given: Message | Path) -> bool:
+def _is_checkpoint(given: Message | Location) -> bool:
     if isinstance(given, Message) or layout.main_file(given):
         return False
     return layout.find_checkpoint(given) is not None
 
 
-def _folder_changes(old: Path, new: Path) -> Changes:
+def _folder_changes(old: Location, new: Location) -> Changes:
     if not all(layout.main_file(path) or _is_checkpoint(path) for path in (old, new)):
         return
     before, after = (

@@ -1,11 +1,12 @@
 """`profile_files`, `validate_dataset` and `validate_files`."""
 
 import contextlib
+import dataclasses
 import errno
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias, Unpack
 
 from tfmodels.datasets.jobs import Progress, spread
 from tfmodels.datasets.profile import Profile, merge_profiles
@@ -13,21 +14,27 @@ from tfmodels.datasets.profiler import Profiler
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.findings import Report
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
-from tfmodels.io.loading import PathLike
 from tfmodels.model import Message
-from tfmodels.validation.inputs import validate_file
-from tfmodels.validation.messages import CheckOptions
+from tfmodels.storage import Location, PathLike, locate
+from tfmodels.validation.inputs import Validation
+from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 
+@takes_check_keywords
 def profile_files(
     paths: Paths,
     type: type[Message] | str | None = None,
     *,
     jobs: int = 1,
     progress: Progress | None = None,
-    **options: Any,
+    format: str | None = None,
+    checks: bool | Checks = True,
+    ignore_unknown: bool = False,
+    registry: Registry | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **options: Unpack[CheckKeywords],
 ) -> Profile:
     """Judge and profile files in one pass, in memory that does not grow with their records.
 
@@ -36,7 +43,8 @@ def profile_files(
         type: The type of the records. It is recognised in each file if left out.
         jobs: How many processes share the files. The result does not depend on it.
         progress: Is called now and then with the bytes that have been read, and those of all files.
-        **options: The other keywords of `validate_file`, such as `checks`, `disable` and `limits`.
+
+    The other arguments are those of `validate_file`.
 
     Returns:
         A profile, which has a `report` and a `summary`, and goes into `merge_profiles`.
@@ -45,21 +53,28 @@ def profile_files(
         OSError: If a file cannot be read. Bad content never raises.
         ValueError: If there is no file, or an option is wrong.
     """
-    return profile_with(profiler_for(type, **options), paths, jobs, progress)
+    checks = checks_for("profile_files", checks, options)
+    profiler = profiler_for(type, format, checks, ignore_unknown, registry, limits)
+    return profile_with(profiler, paths, jobs, progress)
 
 
+@takes_check_keywords
 def validate_dataset(
     paths: Paths,
     type: type[Message] | str | None = None,
     *,
     jobs: int = 1,
     progress: Progress | None = None,
-    **options: Any,
+    format: str | None = None,
+    checks: bool | Checks = True,
+    ignore_unknown: bool = False,
+    registry: Registry | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **options: Unpack[CheckKeywords],
 ) -> Report:
     """Judge files as one data set: each on its own, and then what differs between them.
 
-    Args:
-        paths, type, jobs, progress, **options: As for `profile_files`.
+    The arguments are those of `profile_files`.
 
     Returns:
         One report, in which each finding has its `file`.
@@ -68,21 +83,28 @@ def validate_dataset(
         OSError: If a file cannot be read. Bad content never raises.
         ValueError: If there is no file, or an option is wrong.
     """
-    return profile_files(paths, type, jobs=jobs, progress=progress, **options).report()
+    checks = checks_for("validate_dataset", checks, options)
+    profiler = profiler_for(type, format, checks, ignore_unknown, registry, limits)
+    return profile_with(profiler, paths, jobs, progress).report()
 
 
+@takes_check_keywords
 def validate_files(
     paths: Paths,
     type: type[Message] | str | None = None,
     *,
     jobs: int = 1,
     progress: Progress | None = None,
-    **options: Any,
+    format: str | None = None,
+    checks: bool | Checks = True,
+    ignore_unknown: bool = False,
+    registry: Registry | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **options: Unpack[CheckKeywords],
 ) -> Iterator[Report | OSError]:
     """`validate_file` for each of several files or folders, which are not compared.
 
-    Args:
-        paths, type, jobs, progress, **options: As for `profile_files`.
+    The arguments are those of `profile_files`.
 
     Yields:
         For each path in order, its report, or the error that kept it from being read.
@@ -90,22 +112,23 @@ def validate_files(
     Raises:
         ValueError: If an option is wrong.
     """
+    checks = checks_for("validate_files", checks, options)
+    validation = Validation(type, format, checks, ignore_unknown, registry, limits)
     names = _names(paths)
     sizes = [0] * len(names)
     for index, name in enumerate(names):
         with contextlib.suppress(OSError):
-            sizes[index] = os.path.getsize(name)
-    return spread(partial(_validate, type, options), names, sizes, jobs, progress)
+            sizes[index] = locate(name).size()
+    return spread(partial(_validate, validation), names, sizes, jobs, progress)
 
 
 def profiler_for(
-    type: type[Message] | str | None = None,
-    *,
-    format: str | None = None,
-    ignore_unknown: bool = False,
-    registry: Registry | None = None,
-    limits: Limits = DEFAULT_LIMITS,
-    **options: Any,
+    type: type[Message] | str | None,
+    format: str | None,
+    checks: Checks,
+    ignore_unknown: bool,
+    registry: Registry | None,
+    limits: Limits,
 ) -> Profiler:
     """Wrong options raise here, before any process or pipeline starts."""
     profiler = Profiler(
@@ -114,7 +137,7 @@ def profiler_for(
         ignore_unknown=ignore_unknown,
         registry=registry,
         limits=limits,
-        options=CheckOptions(**options),
+        options=checks,
     )
     profiler.of_data(b"", "")
     return profiler
@@ -124,7 +147,7 @@ def profile_with(profiler: Profiler, paths: Paths, jobs: int, progress: Progress
     names = list(dict.fromkeys(_names(paths)))
     if not names:
         raise ValueError("a data set needs at least one file")
-    sizes = [_size(os.path.join(profiler.folder, name)) for name in names]
+    sizes = [_size(profiler.place_of(name)) for name in names]
     return merge_profiles(spread(profiler, names, sizes, jobs, progress))
 
 
@@ -134,21 +157,15 @@ def _names(paths: Paths) -> list[str]:
     ]
 
 
-def _size(path: str) -> int:
+def _size(place: Location) -> int:
     """Raises now for a slip in a name, and not after hours of work on the other files."""
-    if os.path.isdir(path):
-        problem = f"a data set is a list of files; try {os.path.join(path, '*')}"
-        raise IsADirectoryError(errno.EISDIR, problem, path)
-    return os.path.getsize(path)
+    if place.is_dir():
+        raise place.error(errno.EISDIR, f"a data set is a list of files; try {place / '*'}")
+    return place.size()
 
 
-def _validate(
-    type: type[Message] | str | None,
-    options: dict[str, Any],
-    name: str,
-    progress: Progress | None,
-) -> Report | OSError:
+def _validate(validation: Validation, name: str, progress: Progress | None) -> Report | OSError:
     try:
-        return validate_file(name, type, progress=progress, **options)
+        return dataclasses.replace(validation, progress=progress).of_place(locate(name))
     except OSError as error:
         return error

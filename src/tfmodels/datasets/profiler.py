@@ -20,8 +20,9 @@ from tfmodels.io.inputs import Data, Input
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT
 from tfmodels.rows.features import EXAMPLE, SEQUENCE_EXAMPLE, catalog_type, features_of
+from tfmodels.storage import Location, locate
 from tfmodels.summaries.fields import set_fields
-from tfmodels.validation.messages import CheckOptions
+from tfmodels.validation.options import Checks
 from tfmodels.validation.reporting import report_on
 
 
@@ -56,7 +57,7 @@ class Tally:
             if not source.has_records:
                 self.only_message = message
 
-    def profile(self, options: CheckOptions, progress: Progress | None) -> Profile:
+    def profile(self, options: Checks, progress: Progress | None) -> Profile:
         """Reads the input."""
         source = self._source
         report = report_on(source, options, on_message=self.add, progress=progress)
@@ -71,12 +72,11 @@ class Tally:
             size=source.size or source.bytes_read,
             records=None if self._messages and not source.has_records else self._messages,
         )
-        disabled = [options.disable] if isinstance(options.disable, str) else options.disable
         return Profile(
             files=[facts],
             judged=in_file(self._name, report),
             most_findings=source.limits.findings,
-            disabled=sorted({*disabled, *(() if options.checks else FEATURE_RULES.values())}),
+            disabled=sorted({*options.disable, *(() if options else FEATURE_RULES.values())}),
             features=self._features.table(),
             feature_lists=self._lists.table(),
             events=self._events.table(),
@@ -98,13 +98,16 @@ class Profiler:
     allow_unfinished: bool = False
     registry: Registry | None = None
     limits: Limits = DEFAULT_LIMITS
-    options: CheckOptions = field(default_factory=CheckOptions)
-    folder: str = ""
+    options: Checks = field(default_factory=Checks)
+    folder: Location | None = None
 
     def __call__(self, name: str, progress: Progress | None = None) -> Profile:
         """Raises `OSError`."""
-        with open(os.path.join(self.folder, name), "rb") as stream:
+        with self.place_of(name).open() as stream:
             return self.of_data(stream, name, progress)
+
+    def place_of(self, name: str) -> Location:
+        return self.folder / name if self.folder else locate(name)
 
     def of_data(
         self, data: Data | IO[bytes], name: str, progress: Progress | None = None
@@ -120,6 +123,6 @@ class Profiler:
             registry=self.registry,
             ignore_unknown=self.ignore_unknown,
             allow_unfinished=self.allow_unfinished,
-            with_places=self.options.checks,
+            with_places=bool(self.options),
             limits=self.limits,
         )

@@ -17,18 +17,19 @@ class Limits:
         record_bytes: Bytes of all records of a record file, unpacked. Unbounded unless set.
         depth: Levels below the outermost message, map entries counted. At most 100.
         findings: Findings in one report.
+        archive_members: Members of an archive.
+        archive_bytes: Bytes of all those members, unpacked. `record_bytes` bounds them too.
     """
 
     messages: int = sys.maxsize
     record_bytes: int = sys.maxsize
     depth: int = MAX_DEPTH
     findings: int = 1000
+    archive_members: int = 10_000
+    archive_bytes: int = 64 << 30
 
     def __post_init__(self) -> None:
-        if (
-            min(self.messages, self.record_bytes, self.depth, self.findings) < 1
-            or self.depth > MAX_DEPTH
-        ):
+        if min(vars(self).values()) < 1 or self.depth > MAX_DEPTH:
             raise ValueError(f"limits must be positive, and depth at most {MAX_DEPTH}")
 
 

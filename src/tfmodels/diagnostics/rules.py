@@ -2,6 +2,7 @@
 
 READING_RULES = {
     "ambiguous-type": "No type was given, and several fit.",
+    "archive-member": "An archive's member is absolute, has `..`, is a link or occurs twice.",
     "checksum-mismatch": "A record's length or content does not match its checksum.",
     "damaged": "Binary data is cut short, or breaks the wire format or its compression.",
     "dropped-field": "A conversion leaves something out, such as an unknown field in JSON or text.",
@@ -22,6 +23,7 @@ READING_RULES = {
     "too-deep": "Messages are nested past the limit.",
     "too-large": "A message is past protobuf's 2 GiB, or the input past the limit on bytes.",
     "too-many-messages": "The input holds more messages than the limit.",
+    "skipped-file": "A link in a log folder leads nowhere, so a run may be missing. A warning.",
     "unfinished-file": "A file is cut in its last record, and its whole ones are read. A warning.",
     "unknown-enum": "An enum has no such value. A warning for a closed enum's number in binary.",
     "unknown-field": "The type has no such field. A warning in binary, where it is kept.",

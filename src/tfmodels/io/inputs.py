@@ -1,12 +1,10 @@
 """Any input, whether one message or a file of records, as a series of readings."""
 
 import contextlib
-import errno
 import io
 import itertools
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any, Self, TypeAlias
 
 from tfmodels.descriptors.registry import Registry
@@ -18,6 +16,7 @@ from tfmodels.formats import FORMATS, RECORD_FORMATS, require_format
 from tfmodels.formats.compression import Compression
 from tfmodels.formats.framing import BrokenInput
 from tfmodels.formats.reading import Reading
+from tfmodels.io.places import entered, file_in
 from tfmodels.io.records import RecordReader
 from tfmodels.io.single import read_single, warn_of_emptiness
 from tfmodels.io.sources import ByteSource
@@ -27,8 +26,10 @@ from tfmodels.model.lookup import resolve
 from tfmodels.model.subclasses import log_refusals
 from tfmodels.recognition import formats as recognition
 from tfmodels.recognition.foreign import foreign_file
+from tfmodels.storage import Location, PathLike
 
 Data: TypeAlias = bytes | bytearray | memoryview | str
+Source: TypeAlias = PathLike | Location | IO[bytes]
 
 
 class Input:
@@ -80,6 +81,8 @@ class Input:
         self.format = None if format is None else require_format(format).name
         self.name, self.registry, self.limits = name, registry, limits
         stream: Any = source
+        if isinstance(source, io.TextIOBase):
+            raise TypeError("the stream gives text; open the file in binary mode, as with 'rb'")
         self._bytes = ByteSource(stream if hasattr(source, "read") else as_bytes(source))
         self.allow_unfinished = allow_unfinished
         descriptor = self.model.__descriptor__ if self.model else None
@@ -93,21 +96,48 @@ class Input:
     @classmethod
     @contextlib.contextmanager
     def open(
-        cls, path: str | os.PathLike[str], type: type[Message] | str | None = None, **options: Any
+        cls,
+        path: Source,
+        type: type[Message] | str | None = None,
+        *,
+        name: str | None = None,
+        format: str | None = None,
+        registry: Registry | None = None,
+        ignore_unknown: bool = False,
+        allow_unfinished: bool = False,
+        with_places: bool = False,
+        limits: Limits = DEFAULT_LIMITS,
     ) -> Iterator[Self]:
         """A context manager for the input in a file, which is closed as soon as it has been read.
 
         Args:
-            path: A file, or a SavedModel folder, which stands for its main file.
-            type: As for `Input`, and so are the `options`.
+            path: A file's path or URL, or a binary stream, which is left open. A SavedModel's
+                folder or archive stands for its main file.
+
+        The other arguments are those of `Input`.
 
         Raises:
             OSError: If the file cannot be read.
+            DecodeError: If it is a damaged archive.
         """
-        name = os.fspath(file_in(path) if os.path.isdir(path) else path)
-        with open(name, "rb") as file:
-            source = cls(file, type, **{"name": name, **options})
-            source._own_file = file
+        with contextlib.ExitStack() as closing:
+            if isinstance(path, str | os.PathLike | Location):
+                file = file_in(entered(path, limits))
+                stream, own_name = closing.enter_context(file.open()), str(file)
+            else:
+                stream, own_name = path, getattr(path, "name", "")
+            source = cls(
+                stream,
+                type,
+                name=own_name if name is None and isinstance(own_name, str) else name or "",
+                format=format,
+                registry=registry,
+                ignore_unknown=ignore_unknown,
+                allow_unfinished=allow_unfinished,
+                with_places=with_places,
+                limits=limits,
+            )
+            source._own_file = None if stream is path else stream
             yield source
 
     @property
@@ -253,26 +283,3 @@ def not_one_message(source: Input, advice: str) -> DecodeError:
     what = f"{source.type_name} records" if source.type_name else "records"
     problem = f"this is a file of {what}, not one message; {advice}"
     return DecodeError([Finding(severity="error", rule="wrong-format", path="", message=problem)])
-
-
-def file_in(path: str | os.PathLike[str]) -> Path:
-    """The path itself, or the saved model in that folder. Raises `OSError`."""
-    path = Path(path)
-    if not path.is_dir():
-        return path
-    for name in ("saved_model.pb", "saved_model.pbtxt"):
-        if (path / name).is_file():
-            return path / name
-    problem = f"a folder with no saved_model.pb in it{_hint_for_folder(path)}"
-    raise IsADirectoryError(errno.EISDIR, problem, str(path))
-
-
-def _hint_for_folder(path: Path) -> str:
-    if models := [found.parent.name for found in path.glob("*/saved_model.pb*")]:
-        newest = max(models, key=lambda name: (len(name), name))  # Version 10 comes after 9.
-        return f"; try {path / newest}"
-    if any(any(path.glob(f"{'*/' * depth}*tfevents*")) for depth in range(3)):
-        return "; for its logs, use `inspect` or `convert --to rows`, or name an event file"
-    if any(found.is_file() for found in path.glob("*")):
-        return f"; to read its files, name them, as with {path / '*'}"
-    return ""

@@ -1,8 +1,7 @@
 """`loads`, `load` and `read_records`."""
 
-import os
 from collections.abc import Iterator
-from typing import Any, TypeVar, overload
+from typing import IO, Any, TypeVar, overload
 
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
@@ -14,9 +13,9 @@ from tfmodels.io.single import SMALL_BYTES, attempt
 from tfmodels.model import Message
 from tfmodels.model.lookup import resolve
 from tfmodels.recognition.formats import message_format
+from tfmodels.storage import PathLike as PathLike
 
 Model = TypeVar("Model", bound=Message)
-PathLike = str | os.PathLike[str]
 
 
 @overload
@@ -91,7 +90,7 @@ def _clean_message(
 
 @overload
 def load(
-    path: PathLike,
+    path: PathLike | IO[bytes],
     type: type[Model],
     *,
     format: str | None = ...,
@@ -101,7 +100,7 @@ def load(
 ) -> Model: ...
 @overload
 def load(
-    path: PathLike,
+    path: PathLike | IO[bytes],
     type: str | None = ...,
     *,
     format: str | None = ...,
@@ -110,7 +109,7 @@ def load(
     limits: Limits = ...,
 ) -> Any: ...
 def load(
-    path: PathLike,
+    path: PathLike | IO[bytes],
     type: type[Message] | str | None = None,
     *,
     format: str | None = None,
@@ -121,7 +120,8 @@ def load(
     """Read one message from a file. The other arguments and the result are those of `loads`.
 
     Args:
-        path: A file, or a SavedModel folder, which stands for its main file.
+        path: A file's path or URL, or a binary stream. A SavedModel's folder or archive stands for
+            its main file.
 
     Raises:
         DecodeError: If the content is bad, or holds several records.
@@ -135,7 +135,7 @@ def load(
 
 @overload
 def read_records(
-    path: PathLike,
+    path: PathLike | IO[bytes],
     type: type[Model],
     *,
     format: str | None = ...,
@@ -145,7 +145,7 @@ def read_records(
 ) -> Iterator[Model]: ...
 @overload
 def read_records(
-    path: PathLike,
+    path: PathLike | IO[bytes],
     type: str | None = ...,
     *,
     format: str | None = ...,
@@ -154,7 +154,7 @@ def read_records(
     limits: Limits = ...,
 ) -> Iterator[Any]: ...
 def read_records(
-    path: PathLike,
+    path: PathLike | IO[bytes],
     type: type[Message] | str | None = None,
     *,
     format: str | None = None,
@@ -165,7 +165,7 @@ def read_records(
     """Stream the messages of a file of records. The other arguments are those of `loads`.
 
     Args:
-        path: The file, which may be compressed with gzip or zlib.
+        path: The file's path or URL, or a binary stream. It may be compressed with gzip or zlib.
         format: "tfrecord" or "jsonl", which are recognised if it is left out, or "delimited".
 
     Returns:

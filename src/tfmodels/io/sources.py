@@ -1,15 +1,14 @@
 """The bytes of an input: counted as they are read, and unpacked if they are compressed."""
 
-import contextlib
 import io
 import os
-import stat
 from collections.abc import Iterator
 from typing import IO, Any
 
 from tfmodels.diagnostics.limits import MAX_MESSAGE_BYTES, TOO_LARGE
 from tfmodels.formats.compression import Compression, Unpacking, compression_of
 from tfmodels.formats.framing import BrokenInput
+from tfmodels.storage import size_left
 
 _CHUNK = 1 << 16
 # At this length a line is measured in the file, before more of it is held.
@@ -38,7 +37,7 @@ class ByteSource:
             self.head = source
             self.size = self.bytes_read = len(source)
         else:
-            self.head, self.size, self.bytes_read = b"", _size_left(source), 0
+            self.head, self.size, self.bytes_read = b"", size_left(source), 0
             self._file, self._rest = source, self._chunks_of(source)
 
     def start(self, named: Compression | None, most_bytes: int) -> None:
@@ -88,6 +87,11 @@ class ByteSource:
             while chunk := read(_CHUNK):
                 self.bytes_read += len(chunk)
                 yield chunk
+            if self.bytes_read < (self.size or 0):
+                sizes = (
+                    f"{self.size:,} bytes when it was opened, and ended after {self.bytes_read:,}"
+                )
+                raise BrokenInput("damaged", f"the file was cut while it was read: it had {sizes}")
         except OSError as error:
             # Without a name, the error could be taken for one of the output.
             error.filename = error.filename or getattr(file, "name", None)
@@ -147,13 +151,3 @@ def _joined(
     if failure:
         raise failure
     yield from rest
-
-
-def _size_left(file: IO[bytes]) -> int | None:
-    """None for a pipe, and for a stream that is not simply a file, as `gzip.open` gives."""
-    if isinstance(file, io.BufferedReader | io.BufferedRandom | io.FileIO):
-        with contextlib.suppress(OSError):
-            facts = os.fstat(file.fileno())
-            if stat.S_ISREG(facts.st_mode):
-                return facts.st_size - file.tell()
-    return None

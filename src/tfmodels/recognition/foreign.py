@@ -24,7 +24,7 @@ _SIGNATURES = (
     (rb"BZh[1-9]1AY", "this is compressed with bzip2; unpack it first"),
     (rb"\xfd7zXZ", "this is compressed with xz; unpack it first"),
     (rb"\x28\xb5\x2f\xfd", "this is compressed with zstd; unpack it first"),
-    (rb".{257}ustar", "this is a tar archive, plain or packed with gzip; unpack it first"),
+    (rb".{257}ustar", "this is a tar archive, which cannot be read from a pipe; name its file"),
     (
         rb"\x08[\x03-\x0f]\x12.(?:pytorch|onnx|[a-z]+2onnx)",
         "this is an ONNX model, which is a protobuf but none of TensorFlow's",
@@ -49,6 +49,12 @@ _SIGNATURES = (
 def foreign_file(data: bytes) -> str | None:
     """What the data is, if it is plainly something else."""
     if data.endswith(_TABLE_MAGIC):
+        # An index's first row starts with a varint field, and the old format's with a message.
+        if re.match(rb"\0\0[\x80-\xff]{0,4}[\0-\x7f]\n", data):
+            return (
+                "this is a checkpoint in the old one-file format of TensorFlow 0.11 and before; "
+                "TensorFlow still restores it, but tfmodels cannot read it"
+            )
         return (
             "this is a checkpoint's .index file, which is a sorted table; validate it by its path"
         )

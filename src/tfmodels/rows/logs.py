@@ -1,34 +1,72 @@
 """The event files of a log folder."""
 
-import os
-from collections.abc import Iterator
+from collections import deque
 from pathlib import Path
+from typing import NamedTuple
+
+from tfmodels.diagnostics.errors import warn_of
+from tfmodels.diagnostics.findings import Finding
+from tfmodels.storage import Location, PathLike, locate
 
 
-def event_files(folder: str | os.PathLike[str]) -> list[tuple[str, Path]]:
+class LogFile(NamedTuple):
+    run: str
+    place: Location
+
+    @property
+    def name(self) -> str:
+        """Its path from the log folder."""
+        return _joined(self.run, self.place.name)
+
+
+def event_files(folder: PathLike) -> list[tuple[str, Path | str]]:
     """The event files at any depth of a folder, as TensorBoard finds them.
 
     Args:
-        folder: A log folder. Links to folders are followed.
+        folder: A log folder's path or URL. Links to folders are followed, to each folder once. A
+            link that leads nowhere issues a `DataLossWarning`.
 
     Returns:
         Each file with its run, which is its folder's path from `folder`, or "." for `folder`
         itself. They are sorted by run and then by name, which starts with the time of creation.
+        A file is a `Path`, or a `str` for a URL.
 
     Raises:
         OSError: If a folder cannot be listed.
     """
-    root = Path(folder)
-    return sorted((path.parent.relative_to(root).as_posix(), path) for path in _search(root, ()))
+    files, skipped = find_logs(locate(folder))
+    warn_of(skipped)
+    return [(run, place.for_users()) for run, place in files]
 
 
-def _search(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    real = folder.resolve()
-    if real in above:
-        return  # A link back to a folder that holds this one.
-    for path in folder.iterdir():
-        if path.is_dir():
-            yield from _search(path, (*above, real))
-        # macOS and rsync make hidden files whose names hold the original's.
-        elif "tfevents" in path.name and not path.name.startswith("."):
-            yield path
+def find_logs(top: Location) -> tuple[list[LogFile], list[Finding]]:
+    """The files as `event_files` sorts them, and a warning for each broken link."""
+    files: list[LogFile] = []
+    skipped: list[Finding] = []
+    seen: set[Location] = set()
+    waiting = deque([(".", top)])
+    while waiting:
+        run, folder = waiting.popleft()
+        if (real := folder.real()) in seen:
+            continue
+        seen.add(real)
+        for place in folder.children():
+            name, facts = _joined(run, place.name), place.facts()
+            if facts is None:
+                problem = "this link leads nowhere, so the logs behind it were not read"
+                skipped.append(
+                    Finding(
+                        severity="warning", rule="skipped-file", path="", message=problem, file=name
+                    )
+                )
+            elif facts.kind == "folder":
+                # Links wait until last, so that a run goes by its own name.
+                (waiting.append if place.is_link() else waiting.appendleft)((name, place))
+            # macOS and rsync make hidden files whose names hold the original's.
+            elif facts.kind == "file" and "tfevents" in place.name and place.name[0] != ".":
+                files.append(LogFile(run, place))
+    return sorted(files, key=lambda file: (file.run, file.place.name)), skipped
+
+
+def _joined(run: str, name: str) -> str:
+    return name if run == "." else f"{run}/{name}"

@@ -3,23 +3,26 @@
 import errno
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from tfmodels.diagnostics.collector import Collector
 from tfmodels.diagnostics.errors import DecodeError, warn_of
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log
 from tfmodels.io.inputs import Input
-from tfmodels.io.loading import PathLike
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT, scalar_rows
 from tfmodels.rows.examples import to_row
 from tfmodels.rows.lines import require_rows
-from tfmodels.rows.logs import event_files
+from tfmodels.rows.logs import find_logs
+from tfmodels.storage import PathLike, locate
 
 
 def read_rows(
-    path: PathLike, type: type[Message] | str | None = None, *, format: str | None = None
+    path: PathLike | IO[bytes],
+    type: type[Message] | str | None = None,
+    *,
+    format: str | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Stream the rows of a file of examples or events, or of a log folder.
 
@@ -27,7 +30,7 @@ def read_rows(
     of a file that is still being written.
 
     Args:
-        path: A file, or a folder with event files at any depth.
+        path: The path or URL of a file, or of a folder with event files at any depth; or a stream.
         type: `Example`, `SequenceExample` or `Event`. It is recognised if left out.
         format: The file's format. It is recognised if left out.
 
@@ -40,16 +43,17 @@ def read_rows(
         EncodeError: If the type has no rows.
         OSError: If a file cannot be read, or a folder holds no event file.
     """
-    if not os.path.isdir(path):
+    if not isinstance(path, str | os.PathLike) or not (folder := locate(path)).is_dir():
         with Input.open(path, type, format=format, allow_unfinished=True) as source:
             yield from _rows(source, ".", None)
         return
-    files = event_files(path)
+    files, skipped = find_logs(folder)
+    warn_of(skipped)
     if not files:
-        raise FileNotFoundError(errno.ENOENT, "a folder with no event file in it", os.fspath(path))
-    for run, file in files:
-        with Input.open(file, EVENT, format="tfrecord", allow_unfinished=True) as source:
-            yield from _rows(source, run, file.relative_to(path).as_posix())
+        raise folder.error(errno.ENOENT, "a folder with no event file in it")
+    for file in files:
+        with Input.open(file.place, EVENT, format="tfrecord", allow_unfinished=True) as source:
+            yield from _rows(source, file.run, file.name)
 
 
 def _rows(source: Input, run: str, file: str | None) -> Iterator[dict[str, Any]]:

@@ -1,17 +1,17 @@
 """The files of one folder, reached in a way that no name inside a model can steer."""
 
 import contextlib
-import os
 import re
 from collections.abc import Iterator
-from io import BufferedReader
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import IO, Self, TypeAlias
 
 from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.faults import Severity
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.wording import excerpt
+from tfmodels.storage import Location
+from tfmodels.storage import size_of as size_of
 
 Findings: TypeAlias = Iterator[Finding]
 
@@ -77,12 +77,12 @@ class Folder:
         unchecked: A sentence for each thing that could not be judged.
     """
 
-    def __init__(self, path: Path, main_file: str, *, untrusted: bool = False) -> None:
+    def __init__(self, path: Location, main_file: str, *, untrusted: bool = False) -> None:
         self.path = path
         self.unchecked: list[str] = []
         self._untrusted = untrusted
-        self._real = _real(path)
-        self._is_of_links = not _real(path / main_file).is_relative_to(self._real)
+        self._real = path.real()
+        self._is_of_links = not (path / main_file).real().is_within(self._real)
 
     @contextlib.contextmanager
     def decode_errors(self) -> Iterator[None]:
@@ -90,62 +90,45 @@ class Folder:
         try:
             yield
         except Unreadable as fault:
-            file = os.fspath(self.path / (fault.finding.file or ""))
+            file = str(self.path / (fault.finding.file or ""))
             finding = fault.finding.model_copy(update={"severity": "error", "file": file})
             raise DecodeError([finding]) from None
 
     def has(self, name: str) -> bool:
         """Whether a name is taken, if only by a forbidden link."""
-        return os.path.exists(self.path / name) or self._is_forbidden(name)
+        return (self.path / name).exists() or self._is_forbidden(name)
 
-    def locate(self, name: str) -> Path:
+    def locate(self, name: str) -> Location:
         """The real place of a file or a subfolder that exists. Raises `Unreadable`."""
         if leaves_folder(name):
             problem = f"the name {excerpt(name)} leads out of the folder, and is not followed"
             raise Unreadable(finding_in(None, "outside-folder", problem))
         if not self.has(name):
-            is_link = os.path.islink(self.path / name)
+            is_link = (self.path / name).is_link()
             problem = "this link leads nowhere" if is_link else "the file is missing"
             raise Unreadable(finding_in(name, "missing-file", problem))
-        real = self._resolved(name)
+        real = (self.path / name).real()
         may_leave = not self._untrusted and (self._is_of_links or not name.startswith(ASSETS))
-        if not may_leave and not real.is_relative_to(self._real):
+        if not may_leave and not real.is_within(self._real):
             self.unchecked.append("Files that links put outside the folder were not read.")
             problem = "a link leads out of the folder, and is not followed; copy the file in"
             severity: Severity = "error" if self._untrusted else "warning"
             raise Unreadable(finding_in(name, "outside-folder", problem, severity))
         return real
 
-    def open(self, name: str) -> BufferedReader:
+    def open(self, name: str) -> IO[bytes]:
         """Raises `Unreadable`, and `OSError` for a file that is there but cannot be read."""
         real = self.locate(name)
         if not real.is_file():  # Opening a pipe would wait for ever.
             what = "a folder" if real.is_dir() else "a pipe or a device"
             raise Unreadable(finding_in(name, "missing-file", f"{what} stands in the file's place"))
-        return real.open("rb")
+        return real.open()
 
     def _is_forbidden(self, name: str) -> bool:
         """A link that leads nowhere here may lead somewhere on the machine that loads the model."""
-        return self._untrusted and not self._resolved(name).is_relative_to(self._real)
-
-    def _resolved(self, name: str) -> Path:
-        """The real place of as much of the name as exists."""
-        path = self.path
-        for part in Path(name).parts:
-            if not os.path.lexists(path / part):
-                break
-            path /= part
-        return _real(path)
+        return self._untrusted and not (self.path / name).real().is_within(self._real)
 
 
 def leaves_folder(name: str) -> bool:
     """Whether a name is absolute or climbs, on any system."""
     return bool(PureWindowsPath(name).anchor) or ".." in re.split(r"[/\\]", name)
-
-
-def size_of(stream: IO[bytes]) -> int:
-    return os.fstat(stream.fileno()).st_size
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

@@ -11,7 +11,7 @@ from tfmodels.checks.values.dtypes import dtype_name, without_ref
 from tfmodels.checks.values.shapes import are_compatible, shape_text
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import did_you_mean, excerpt
-from tfmodels.io.loading import PathLike, load
+from tfmodels.io.inputs import Input
 from tfmodels.model import Message
 from tfmodels.model.lookup import as_model
 from tfmodels.proto.tensorflow import (
@@ -22,7 +22,8 @@ from tfmodels.proto.tensorflow import (
     TensorInfo,
     TensorProto,
 )
-from tfmodels.savedmodel.layout import latest_version
+from tfmodels.savedmodel.layout import served
+from tfmodels.storage import PathLike
 
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow.serving import (
@@ -53,15 +54,16 @@ def served_graph(model: PathLike | SavedModel | MetaGraphDef) -> MetaGraphDef:
         TypeError: If it is a message of another type.
     """
     if isinstance(model, str | os.PathLike):
-        model = load(latest_version(model), SavedModel)
+        with Input.open(served(model), SavedModel) as source:
+            model = source.only_message()
     given = as_model(model)
     if not isinstance(given, SavedModel | MetaGraphDef):
         raise TypeError("model must be a path, a SavedModel or a MetaGraphDef")
     graphs = given.meta_graphs if isinstance(given, SavedModel) else [given]
-    served = [
+    tagged = [
         each for each in graphs if each.meta_info_def and each.meta_info_def.tags == ["serve"]
     ]
-    return MetaGraphDef(signature_def=(served or graphs or [MetaGraphDef()])[0].signature_def)
+    return MetaGraphDef(signature_def=(tagged or graphs or [MetaGraphDef()])[0].signature_def)
 
 
 def is_request(type_name: str) -> bool:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import errno
-import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from tfmodels.checks.values.dtypes import dtype_name
 from tfmodels.diagnostics.wording import count
-from tfmodels.io.loading import PathLike
 from tfmodels.savedmodel.checkpoint.index import Checkpoint, read_index
 from tfmodels.savedmodel.checkpoint.values import read_array
 from tfmodels.savedmodel.folder import Folder
-from tfmodels.savedmodel.layout import find_checkpoint
+from tfmodels.savedmodel.layout import find_checkpoint, served
+from tfmodels.storage import Location, PathLike
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -54,11 +52,11 @@ class _Variables(Mapping[str, "NDArray[Any]"]):
 
 
 def read_variables(path: PathLike) -> Mapping[str, NDArray[Any]]:
-    """A checkpoint's variables as arrays, each read from disk whenever it is looked up.
+    """A checkpoint's variables as arrays, each read anew whenever it is looked up.
 
     Args:
-        path: A SavedModel's folder, a checkpoint's prefix or its .index file. A training folder or
-            a folder of numbered versions stands for its latest.
+        path: The path or URL of a SavedModel's folder or archive, or of a checkpoint's prefix or
+            .index file. A training folder or a folder of numbered versions stands for its latest.
 
     Returns:
         A mapping from checkpoint key to array, with dtypes as in `to_numpy`. A lookup raises
@@ -68,7 +66,7 @@ def read_variables(path: PathLike) -> Mapping[str, NDArray[Any]]:
         DecodeError: If the index is damaged.
         OSError: If there is no checkpoint, or it cannot be read.
     """
-    return _Variables(open_checkpoint(path))
+    return _Variables(open_checkpoint(served(path)))
 
 
 def list_variables(path: PathLike) -> list[VariableInfo]:
@@ -84,35 +82,22 @@ def list_variables(path: PathLike) -> list[VariableInfo]:
         DecodeError: If the index is damaged.
         OSError: If there is no checkpoint, or it cannot be read.
     """
+    return variables_of(open_checkpoint(served(path)))
+
+
+def variables_of(checkpoint: Checkpoint) -> list[VariableInfo]:
     return [
         VariableInfo(
             name=name, dtype=dtype_name(dtype), shape=shape, size=sum(part.size for part in parts)
         )
-        for name, (dtype, shape, parts) in open_checkpoint(path).variables.items()
+        for name, (dtype, shape, parts) in checkpoint.variables.items()
     ]
 
 
-def checkpoint_prefix(path: PathLike) -> Path | None:
-    """The checkpoint that `read_variables` would read.
-
-    Args:
-        path: Any path.
-
-    Returns:
-        The checkpoint's prefix, or None if there is no checkpoint.
-
-    Raises:
-        DecodeError: If a training folder's `checkpoint` file is damaged.
-        OSError: If a folder or a file cannot be read.
-    """
-    found = find_checkpoint(path)
-    return found and found[0] / found[1]
-
-
-def open_checkpoint(path: PathLike) -> Checkpoint:
+def open_checkpoint(path: Location) -> Checkpoint:
     if not (found := find_checkpoint(path)):
         problem = "no checkpoint is here; give a SavedModel's folder or a checkpoint's prefix"
-        raise FileNotFoundError(errno.ENOENT, problem, os.fspath(path))
+        raise path.error(errno.ENOENT, problem)
     place, prefix, main_file = found
     folder = Folder(place.absolute(), main_file)
     with folder.decode_errors():

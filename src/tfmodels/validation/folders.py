@@ -1,16 +1,16 @@
 """Validating what is more than one file: a SavedModel, its versions, or checkpoints."""
 
 import contextlib
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from typing import IO
+from pathlib import PurePath
+from typing import IO, TYPE_CHECKING
 
 from tfmodels.checks.rules.dataflow import Program
 from tfmodels.diagnostics.errors import DecodeError, EncodeError
 from tfmodels.diagnostics.findings import Finding, Report
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.io.inputs import Input
+from tfmodels.io.places import folders_in
 from tfmodels.model import Message
 from tfmodels.proto.tensorflow import CheckpointState, SavedModel
 from tfmodels.savedmodel import layout, warmup
@@ -21,8 +21,13 @@ from tfmodels.savedmodel.companions import debug_info_findings, fingerprint_find
 from tfmodels.savedmodel.folder import Folder, Unreadable, finding_in, leaves_folder, tolerated
 from tfmodels.savedmodel.references import reference_findings
 from tfmodels.savedmodel.restoring import checkpoint_findings, variable_findings
+from tfmodels.storage import Location, is_url
 from tfmodels.validation.messages import MessageChecker
+from tfmodels.validation.options import checks_for
 from tfmodels.validation.reporting import Reporter
+
+if TYPE_CHECKING:
+    from tfmodels.storage.archives import Archive
 
 _KERAS_TYPE = "third_party.tensorflow.python.keras.protobuf.SavedMetadata"
 
@@ -45,28 +50,48 @@ class FolderValidation:
         self._type: str | None = None
         self._format: str | None = None
 
-    def report(self, path: Path, *, has_type: bool) -> Report | None:
+    def report(self, path: Location, *, has_type: bool) -> Report | None:
         """None if the path is a single file, or a folder with no model or checkpoint.
 
         A checkpoint is no message, so it is not looked for if the caller names a type.
         """
-        if not has_type and (prefix := layout.bare_prefix(path)):
-            findings = self._checkpoints(prefix.parent, [prefix.name], has_state=False)
-        elif not path.is_dir():
+        if (findings := self.findings(path, has_type=has_type)) is None:
             return None
-        elif layout.main_file(path):
-            findings = self._saved_model(path)
-        elif versions := layout.versions(path):
-            findings = self._versions(versions)
-        else:
-            prefixes, has_state = layout.prefixes_in(path), (path / layout.STATE_FILE).is_file()
-            if has_type or not (prefixes or has_state):
-                return None
-            findings = self._checkpoints(path, prefixes, has_state=has_state)
         self._reporter.add(findings)
         return self._reporter.report(self._type, self._format)
 
-    def _versions(self, versions: list[Path]) -> Iterator[Finding]:
+    def report_on_archive(self, archive: "Archive") -> Report:
+        """Raises `DecodeError` if the archive is damaged, or holds no model or checkpoint."""
+        folders = folders_in(archive)
+        archive.verify()
+        self._reporter.add(archive.findings)
+        for folder in folders:
+            main = layout.main_file(folder)
+            findings = self.findings(folder, has_type=False)
+            if findings is None:
+                problem = "the folder holds no version that Serving would load"
+                findings = iter([finding_in(None, "missing-file", problem)])
+            self._reporter.add(
+                _in_file(each, (folder / (each.file or main or "")).path) if folder.path else each
+                for each in findings
+            )
+        return self._reporter.report(self._type, self._format)
+
+    def findings(self, path: Location, *, has_type: bool) -> Iterator[Finding] | None:
+        if not has_type and (prefix := layout.bare_prefix(path)):
+            return self._checkpoints(prefix.parent, [prefix.name], has_state=False)
+        if not path.is_dir():
+            return None
+        if layout.main_file(path):
+            return self._saved_model(path)
+        if versions := layout.versions(path):
+            return self._versions(versions)
+        prefixes, has_state = layout.prefixes_in(path), (path / layout.STATE_FILE).is_file()
+        if has_type or not (prefixes or has_state):
+            return None
+        return self._checkpoints(path, prefixes, has_state=has_state)
+
+    def _versions(self, versions: list[Location]) -> Iterator[Finding]:
         for version in versions:
             if refusal := self._forbidden_link(version):
                 yield refusal
@@ -77,7 +102,7 @@ class FolderValidation:
                 problem = "the file is missing, so Serving cannot load this version"
                 yield finding_in(f"{version.name}/saved_model.pb", "missing-file", problem)
 
-    def _forbidden_link(self, version: Path) -> Finding | None:
+    def _forbidden_link(self, version: Location) -> Finding | None:
         if self._reporter.options.untrusted:
             parent = Folder(version.parent, version.name, untrusted=True)
             try:
@@ -87,14 +112,14 @@ class FolderValidation:
                 return fault.finding
         return None
 
-    def _saved_model(self, path: Path) -> Iterator[Finding]:
+    def _saved_model(self, path: Location) -> Iterator[Finding]:
         main = layout.main_file(path)
         assert main
         folder = Folder(path, main, untrusted=self._reporter.options.untrusted)
         model = None
         try:
             with folder.open(main) as stream:
-                source = self._main_input(stream, main, layout.MAIN_FORMATS[main])
+                source = self._main_input(stream, str(path / main), layout.MAIN_FORMATS[main])
                 for reading in source:
                     yield from self._reporter.findings_of(source, reading)
                     model = reading.message
@@ -104,7 +129,7 @@ class FolderValidation:
                 yield finding_in(None, "wrong-format", f"TensorFlow cannot load it: {problem}")
         except Unreadable as fault:
             yield fault.finding
-        model = _as_saved_model(model) if self._reporter.options.checks else None
+        model = _as_saved_model(model) if self._reporter.options else None
         if model is None:
             folder.unchecked.append(f"No file but {main} was checked.")
         else:
@@ -140,13 +165,16 @@ class FolderValidation:
                 yield from map(tolerated, findings) if is_tolerated else findings
 
     def _warmup(self, folder: Folder, model: SavedModel) -> Iterator[Finding]:
-        checker = MessageChecker(dataclasses.replace(self._reporter.options, model=model))
+        checks = checks_for("validate_file", self._reporter.options, {"model": model})
+        checker = MessageChecker(checks._options)
         with folder.open(warmup.FILE) as stream:
             source = warmup.as_serving_reads(stream, self._reporter.limits)
             for reading in source:
                 yield from self._reporter.findings_of(source, reading, checker)
 
-    def _checkpoints(self, path: Path, prefixes: list[str], has_state: bool) -> Iterator[Finding]:
+    def _checkpoints(
+        self, path: Location, prefixes: list[str], has_state: bool
+    ) -> Iterator[Finding]:
         self._format = "checkpoint"
         main = layout.STATE_FILE if has_state else prefixes[0] + INDEX_SUFFIX
         folder = Folder(path, main, untrusted=self._reporter.options.untrusted)
@@ -174,7 +202,8 @@ class FolderValidation:
                 if not reading.message or not (latest := reading.message.model_checkpoint_path):
                     return
                 prefixes.append(layout.named_prefix(reading.message))
-                if leaves_folder(latest) and Path(latest).parent != folder.path.absolute():
+                here = str(folder.path.absolute())
+                if _is_elsewhere(latest) and PurePath(latest).parent != PurePath(here):
                     problem = f"TensorFlow will look for {excerpt(latest)}, not in this folder"
                     yield finding_in(layout.STATE_FILE, "outside-folder", problem, "warning")
 
@@ -200,3 +229,7 @@ def _once_each(findings: Iterable[Finding]) -> Iterator[Finding]:
         if finding not in seen:
             seen.add(finding)
             yield finding
+
+
+def _is_elsewhere(name: str) -> bool:
+    return leaves_folder(name) or is_url(name)

@@ -10,7 +10,8 @@ from tfmodels.diagnostics.rules import READING_RULES
 from tfmodels.formats.reading import Reading
 from tfmodels.io.inputs import Input
 from tfmodels.savedmodel import warmup
-from tfmodels.validation.messages import CheckOptions, MessageChecker
+from tfmodels.validation.messages import MessageChecker
+from tfmodels.validation.options import Checks
 
 OnMessage = Callable[[Reading], None]
 
@@ -21,11 +22,11 @@ FILE_ALONE = (
 
 
 class Reporter:
-    """Raises `ValueError` for an unknown rule or target."""
+    """Collects findings, within the limit, and what was not checked."""
 
-    def __init__(self, options: CheckOptions, limits: Limits, registry: Registry | None) -> None:
+    def __init__(self, options: Checks, limits: Limits, registry: Registry | None) -> None:
         self.options, self.limits = options, limits
-        self._checker = MessageChecker(options, registry)
+        self._checker = MessageChecker(options._options, registry)
         self._kept: Collector[Finding] = Collector(limits.findings)
         self._unchecked: dict[str, None] = {}
         self._candidates: list[str] = []
@@ -55,7 +56,7 @@ class Reporter:
         self._kept.truncated |= reading.log.truncated
         self._candidates = self._candidates or list(reading.log.candidates)
         yield from source.findings(reading)
-        if not self.options.checks:
+        if not self.options:
             return
         if reading.failed:
             self.leaves_out("The checks have not run on what could not be read.")
@@ -86,7 +87,7 @@ class Reporter:
 
 def report_on(
     source: Input,
-    options: CheckOptions,
+    options: Checks,
     *,
     on_message: OnMessage | None = None,
     progress: Callable[[int, int], None] | None = None,

@@ -1,7 +1,7 @@
 """`tfmodels convert`."""
 
-import os
 import sys
+import warnings
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,10 +12,12 @@ import typer
 from tfmodels import (
     FORMATS,
     Conversion,
+    DataLossWarning,
     DecodeError,
     EncodeError,
     Finding,
     Registry,
+    event_files,
     format_for_name,
 )
 from tfmodels.cli import options, status
@@ -141,7 +143,7 @@ class ConvertJob:
     def _chunks(
         self, argument: str, to: str | None, outcome: _Outcome
     ) -> Generator[bytes, None, None]:
-        logs = _event_files(argument) if to and not FORMATS[to].is_readable else []
+        logs = _event_files(argument, outcome) if to and not FORMATS[to].is_readable else []
         for run, path in logs:
             with opened(str(path)) as file:
                 file.input(
@@ -189,7 +191,15 @@ class ConvertJob:
         outcome.failed_files += bool(errors)
 
 
-def _event_files(argument: str) -> list[tuple[str, Path]]:
-    from tfmodels import event_files
-
-    return event_files(argument) if argument != "-" and os.path.isdir(argument) else []
+def _event_files(argument: str, outcome: _Outcome) -> list[tuple[str, Path | str]]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", DataLossWarning)
+        try:
+            files = [] if argument == "-" else event_files(argument)
+        except (NotADirectoryError, FileNotFoundError):
+            return []
+    for warning in caught:
+        if isinstance(warning.message, DataLossWarning):
+            say_findings(argument, warning.message.findings, folder=argument)
+            outcome.findings += warning.message.findings
+    return files

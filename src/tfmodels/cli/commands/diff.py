@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 import tfmodels
-from tfmodels import Change, DataLossWarning, DecodeError, Message, Registry, latest_version
+from tfmodels import Change, DataLossWarning, DecodeError, Message, Registry
 from tfmodels.cli import options, status
 from tfmodels.cli.files import complain_of, opened
 from tfmodels.cli.findings import say_findings
 from tfmodels.cli.terminal import Line, complain, emit, say, show
 
-_SIDE = "A file, a SavedModel folder, a checkpoint, or - for one message on standard input."
+_SIDE = "A file, a SavedModel folder or archive, a checkpoint, a URL, or - for standard input."
 
 
 def diff(
@@ -61,6 +61,7 @@ def diff(
     )
 
 
+_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".zip")
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 
 
@@ -109,7 +110,7 @@ def show_changes(
         say([(outcome if changes else "no changes", "bold")])
     if any(map(_is_main_file, (before, after))):
         say([("Variables and assets were not compared: that needs two folders.", "dim")])
-    if only_breaking and changes and not breaking and not any(map(_is_model, (before, after))):
+    if only_breaking and changes and not breaking and not any(map(_may_be_model, (before, after))):
         say([("Only the signatures of a SavedModel or a meta graph can break.", "dim")])
     return status.BAD_CONTENT if counted else status.FINE
 
@@ -130,10 +131,10 @@ def _is_main_file(side: Message | str) -> bool:
     return side.__descriptor__.name == "tensorflow.SavedModel"
 
 
-def _is_model(side: Message | str) -> bool:
-    if isinstance(side, str) and any(latest_version(side).glob("saved_model.pb*")):
-        return True
-    return _is_main_file(side)
+def _may_be_model(side: Message | str) -> bool:
+    return _is_main_file(side) or (
+        isinstance(side, str) and (side.endswith(_ARCHIVES) or not os.path.isfile(side))
+    )
 
 
 def _line(change: Change) -> Line:

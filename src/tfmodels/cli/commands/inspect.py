@@ -1,16 +1,16 @@
 """`tfmodels inspect`."""
 
-import contextlib
 import json
 import os
+import sys
 from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
-from tfmodels import DecodeError, Input, Registry, Summary, latest_version, summarize
+from tfmodels import DecodeError, Finding, Registry, Summary, summarize
 from tfmodels.cli import options, status
-from tfmodels.cli.files import InputFile, complain_of, opened
+from tfmodels.cli.files import MainFile, complain_of
 from tfmodels.cli.findings import say_findings
 from tfmodels.cli.progress import progress_bar
 from tfmodels.cli.summaries import tables_of
@@ -23,8 +23,8 @@ def inspect(
         typer.Argument(
             metavar="FILE...",
             callback=options.not_empty,
-            help="A file, a SavedModel folder, a checkpoint, a log folder, or - for standard "
-            "input. Several files are taken as one data set.",
+            help="A file, a SavedModel folder or archive, a checkpoint, a log folder, or - for "
+            "standard input. Each may be a URL. Several files are taken as one data set.",
         ),
     ],
     type: options.Type = None,
@@ -76,26 +76,14 @@ class Inspection:
     every_row: bool
 
     def run(self, arguments: list[str]) -> int:
-        try:
-            if len(arguments) == 1 and arguments != ["-"] and os.path.isdir(arguments[0]):
-                arguments = [str(latest_version(arguments[0]))]
-            with opened(arguments[0]) as file:
-                return self._inspect(file, arguments)
-        except OSError as error:
-            complain_of(error, arguments[0])
-            return status.BAD_USAGE
-
-    def _inspect(self, file: InputFile, arguments: list[str]) -> int:
         first, *others = arguments
-        folder = first if os.path.isdir(first) and not others else None
-        main = None if others else self._open(file)
+        main = MainFile()
+        name = "<stdin>" if first == "-" else first
         try:
-            # The library must see the path of whatever has further files.
-            if main is None or folder or first.endswith(".index"):
-                summary = self._of_paths(arguments)
-            else:
-                with file.progress_bar():
-                    summary = summarize(main)
+            summary = self._summary(arguments, main)
+        except OSError as error:
+            complain_of(error, first)
+            return status.BAD_USAGE
         except DecodeError as error:
             findings = error.findings
         else:
@@ -103,32 +91,37 @@ class Inspection:
             if self.as_json:
                 emit([json.dumps(summary.model_dump()).encode() + b"\n"])
             else:
-                tables = tables_of(summary, "" if others else file.name)
+                title = "" if others else (main.source and main.source.name) or name
+                tables = tables_of(summary, title)
                 show(line for table in tables for line in table.lines(self.every_row))
-        say_findings(file if main else first, findings, folder=folder)
+        # A log's findings name files from the folder. The others name whole paths.
+        folder = (
+            None
+            if others or main.source or any(_is_whole(each, first) for each in findings)
+            else first
+        )
+        if main.source and not main.source.name:
+            main.source.name = name
+        say_findings(main.source or name, findings, folder=folder)
         has_errors = any(finding.severity == "error" for finding in findings)
         return status.BAD_CONTENT if has_errors else status.FINE
 
-    def _open(self, file: InputFile) -> Input | None:
-        """None where there is no main file, as for a log folder or a checkpoint's prefix."""
-        with contextlib.suppress(FileNotFoundError, IsADirectoryError):
-            return file.input(
-                self.type,
-                self.format,
-                self.ignore_unknown,
-                registry=self.registry,
-                allow_unfinished=True,
-            )
-        return None
-
-    def _of_paths(self, paths: list[str]) -> Summary:
-        with progress_bar(paths[0] if len(paths) == 1 else f"{len(paths):,} files") as progress:
+    def _summary(self, paths: list[str], main: MainFile) -> Summary:
+        first, *others = paths
+        label = f"{len(paths):,} files" if others else first
+        with progress_bar(label, is_wanted=first != "-" or not sys.stdin.isatty()) as progress:
             return summarize(
-                paths[0] if len(paths) == 1 else paths,
+                paths if others else sys.stdin.buffer if first == "-" else first,
                 self.type,
                 format=self.format,
                 ignore_unknown=self.ignore_unknown,
                 jobs=self.jobs,
                 progress=progress,
                 registry=self.registry,
+                on_input=main.keep,
             )
+
+
+def _is_whole(finding: Finding, argument: str) -> bool:
+    file = finding.file or ""
+    return os.path.isabs(file) or file.startswith((os.path.normpath(argument), argument))

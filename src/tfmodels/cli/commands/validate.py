@@ -1,16 +1,16 @@
 """`tfmodels validate`."""
 
 import json
-import os
+import sys
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
 import tfmodels
-from tfmodels import DecodeError, Finding, Input, Message, Registry, Report, validate_file
+from tfmodels import Checks, DecodeError, Finding, Input, Report, validate_file
 from tfmodels.cli import options, status
-from tfmodels.cli.files import InputFile, complain_of, opened
+from tfmodels.cli.files import MainFile, complain_of, folder_of
 from tfmodels.cli.findings import read_as, say_findings, say_outcome, tally
 from tfmodels.cli.progress import progress_bar
 from tfmodels.cli.terminal import emit, say
@@ -22,7 +22,8 @@ def validate(
         typer.Argument(
             metavar="FILE",
             callback=options.not_empty,
-            help="Files, SavedModel folders, checkpoints, or - for standard input.",
+            help="Files, SavedModel folders or archives, checkpoints, or - for standard input. "
+            "Each may be a URL.",
         ),
     ],
     type: options.Type = None,
@@ -69,7 +70,25 @@ def validate(
         typer.Option(
             metavar="FOLDER",
             callback=options.not_empty,
-            help="Judge Serving's requests by this model's signatures.",
+            help="Judge Serving's requests, or Examples, by this model's signatures.",
+        ),
+    ] = None,
+    allow_op: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OP", help="Exempt an op from --untrusted. May be repeated."),
+    ] = None,
+    features: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", callback=options.not_empty, help="A TFX Schema that Examples must fit."
+        ),
+    ] = None,
+    mount: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BASE=FOLDER",
+            help="Judge a Serving config's models, reading a base_path under BASE from FOLDER. "
+            "May be repeated.",
         ),
     ] = None,
     whole_models: Annotated[
@@ -98,46 +117,45 @@ def validate(
     """
     if "-" in files and (dataset or jobs > 1):
         raise typer.BadParameter("--dataset and --jobs take files, not standard input")
-    if no_checks and (untrusted or any(each is not None for each in (target, kernels, model))):
-        raise typer.BadParameter(
-            "--no-checks would skip --target, --kernels, --untrusted and --model"
-        )
-    require_known("--disable", disable=disable or ())
-    require_known("--target", target=target)
-    if whole_models:
-        files = with_whole_models(files)
-    validation = Validation(
-        type=type,
-        format=format,
-        ignore_unknown=ignore_unknown,
-        registry=options.registry_of(proto, proto_include),
-        checks={
-            "checks": not no_checks,
-            "disable": disable or (),
-            "ops": message_in(ops, "OpList", "--ops"),
-            "target": target,
-            "kernels": message_in(kernels, "KernelList", "--kernels"),
-            "untrusted": untrusted,
-            "model": message_in(model, "SavedModel", "--model"),
-        },
-        as_json=as_json,
-        strict=strict,
+    checks = _checks(
+        not no_checks,
+        disable=disable or (),
+        target=target,
+        untrusted=untrusted,
+        allow_ops=allow_op or (),
+        mounts=_mounts(mount or []),
+        ops=ops,
+        kernels=kernels,
+        model=model,
+        features=features,
     )
+    if whole_models:
+        files = _with_whole_models(files)
+    keywords = {
+        "type": type,
+        "format": format,
+        "ignore_unknown": ignore_unknown,
+        "registry": options.registry_of(proto, proto_include),
+        **checks,
+    }
+    validation = Validation(keywords, as_json, strict)
     return validation.run_as_dataset(files, jobs) if dataset else validation.run(files, jobs)
 
 
+_TYPES = {
+    "ops": "tensorflow.OpList",
+    "kernels": "tensorflow.KernelList",
+    "model": "tensorflow.SavedModel",
+    "features": "tensorflow.metadata.v0.Schema",
+}
 _OUTCOMES = {status.FINE: "passed", status.BAD_CONTENT: "failed", status.BAD_USAGE: "unreadable"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Validation:
-    """One command line. `checks` holds the keywords of `validate` that concern the checks."""
+    """One command line. `keywords` are those of `validate_file`."""
 
-    type: str | None
-    format: str | None
-    ignore_unknown: bool
-    registry: Registry | None
-    checks: dict[str, Any]
+    keywords: dict[str, Any]
     as_json: bool
     strict: bool
 
@@ -159,78 +177,60 @@ class Validation:
         try:
             with progress_bar(name) as progress:
                 report = tfmodels.validate_dataset(
-                    arguments, jobs=jobs, progress=progress, **self._keywords
+                    arguments, jobs=jobs, progress=progress, **self.keywords
                 )
         except OSError as error:
             return self._unreadable(error, str(error.filename or name))
-        return self._show(report, name, {"files": arguments})
-
-    @property
-    def _keywords(self) -> dict[str, Any]:
-        reading = {"format": self.format, "ignore_unknown": self.ignore_unknown}
-        return {"type": self.type, "registry": self.registry, **reading, **self.checks}
+        return self._show(report, name, {"files": arguments}, name, None)
 
     def _in_processes(self, arguments: list[str], jobs: int) -> list[int]:
         with progress_bar(f"{len(arguments):,} files") as progress:
             results = list(
-                tfmodels.validate_files(arguments, jobs=jobs, progress=progress, **self._keywords)
+                tfmodels.validate_files(arguments, jobs=jobs, progress=progress, **self.keywords)
             )
-        return [
-            self._unreadable(result, argument)
-            if isinstance(result, OSError)
-            else self._show_for_path(result, argument)
-            for argument, result in zip(arguments, results, strict=True)
-        ]
+        statuses = []
+        for argument, result in zip(arguments, results, strict=True):
+            if isinstance(result, OSError):
+                statuses.append(self._unreadable(result, argument))
+            elif not self.as_json and any(each.line and not each.file for each in result.findings):
+                statuses.append(self._one(argument))  # Read again, for the lines to show.
+            else:
+                statuses.append(self._show_file(result, argument, None))
+        return statuses
 
     def _one(self, argument: str) -> int:
+        main = MainFile()
         try:
-            if argument != "-" and _is_several_files(argument):
-                with progress_bar(argument) as progress:
-                    report = validate_file(argument, progress=progress, **self._keywords)
-                return self._show_for_path(report, argument)
-            with opened(argument) as file:
-                source = self._input(file)
-                with file.progress_bar():
-                    report = tfmodels.validate(source, **self.checks)
-                return self._show(report, file, {"file": argument})
+            with progress_bar(argument, is_wanted=argument != "-" or not sys.stdin.isatty()) as bar:
+                path = sys.stdin.buffer if argument == "-" else argument
+                report = validate_file(path, progress=bar, on_input=main.keep, **self.keywords)
         except OSError as error:
             return self._unreadable(error, argument)
+        return self._show_file(report, argument, main.source)
 
-    def _input(self, file: InputFile) -> Input:
-        with_places = self.checks["checks"]
-        return file.input(
-            self.type, self.format, self.ignore_unknown, with_places, registry=self.registry
-        )
-
-    def _show_for_path(self, report: Report, argument: str) -> int:
-        """The library has read the path, so the main file is read again if its lines are needed."""
-        folder = argument if os.path.isdir(argument) else os.path.dirname(argument)
-        about_main = [finding for finding in report.findings if not finding.file]
-        if not about_main or self.as_json or report.format == "checkpoint":
-            return self._show(report, argument, {"file": argument}, folder)
-        with opened(argument) as file:
-            source = self._input(file)
-            if any(finding.line for finding in about_main):
-                tfmodels.validate(source, **self.checks)
-            return self._show(report, file, {"file": argument}, folder)
+    def _show_file(self, report: Report, argument: str, main: Input | None) -> int:
+        name = "<stdin>" if argument == "-" else argument
+        if main and not main.name:
+            main.name = name
+        folder = folder_of(name, report.format)
+        return self._show(report, name, {"file": argument}, main or name, folder)
 
     def _show(
         self,
         report: Report,
-        file: InputFile | str,
+        name: str,
         label: dict[str, Any],
-        folder: str | None = None,
+        main: Input | str,
+        folder: str | None,
     ) -> int:
         passes = report.valid and not (self.strict and report.findings)
         if self.as_json:
             _emit_line({**label, **report.model_dump()})
         else:
-            say_findings(file, report.findings, folder=folder)
-            name = file if isinstance(file, str) else file.name
+            say_findings(main, report.findings, folder=folder)
             verdict = "valid" if passes else "fails --strict" if report.valid else "not valid"
             counts = tally(report.findings, report.truncated)
-            shown = label["file"] if os.path.isdir(label.get("file", "")) else name
-            say_outcome(shown, verdict, passes, read_as(report.type, report.format), counts)
+            say_outcome(name, verdict, passes, read_as(report.type, report.format), counts)
             if report.valid:
                 for sentence in report.unchecked:
                     say([(f"  {sentence}", "dim")])
@@ -248,40 +248,43 @@ class Validation:
         return status.BAD_USAGE
 
 
-def _is_several_files(path: str) -> bool:
-    """Whether it may be a folder, or a checkpoint's prefix or index."""
-    return os.path.isdir(path) or not os.path.exists(path) or path.endswith(".index")
-
-
 def _emit_line(document: dict[str, Any]) -> None:
     emit([json.dumps(document).encode() + b"\n"])
 
 
-def require_known(flag: str, **keywords: Any) -> None:
+def _checks(is_on: bool, **given: Any) -> dict[str, Any]:
+    """The keywords for the checks. A bad value is bad usage, refused before any input is read."""
+    asked = {name: value for name, value in given.items() if value not in (None, False, (), {})}
+    if not is_on and (voided := asked.keys() - {"disable", "ops", "allow_ops"}):
+        flags = ", ".join(f"--{name}".replace("mounts", "mount") for name in sorted(voided))
+        raise typer.BadParameter(f"--no-checks would skip {flags}")
+    return {"checks": is_on, **{name: _prepared(name, value) for name, value in asked.items()}}
+
+
+def _prepared(name: str, value: Any) -> Any:
+    flag = f"'--{name}'"
     try:
-        tfmodels.validate(b"", "google.protobuf.Empty", **keywords)
+        if value == "-" and name in _TYPES:
+            value = tfmodels.load(sys.stdin.buffer, _TYPES[name])
+        return getattr(Checks(**{name: value}), name)
+    except DecodeError as error:
+        say_findings(value, error.findings)
+        problem = f"the file is no {_TYPES[name].rpartition('.')[2]}"
+        raise typer.BadParameter(problem, param_hint=flag) from None
     except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint=f"'{flag}'") from None
+        raise typer.BadParameter(str(error), param_hint=flag) from None
+    except OSError as error:
+        complain_of(error, value)
+        raise typer.Exit(status.BAD_USAGE) from None
 
 
-def with_whole_models(arguments: list[str]) -> list[str]:
+def _mounts(pairs: list[str]) -> dict[str, str]:
+    parts = [pair.partition("=") for pair in pairs]
+    if not all(base and folder for base, _, folder in parts):
+        raise typer.BadParameter("write BASE=FOLDER, as in /models=export", param_hint="'--mount'")
+    return {base: folder for base, _, folder in parts}
+
+
+def _with_whole_models(arguments: list[str]) -> list[str]:
     """Each SavedModel once, in place of its files."""
     return list(dict.fromkeys(str(tfmodels.enclosing_model(each) or each) for each in arguments))
-
-
-def message_in(argument: str | None, type: str, flag: str) -> Message | None:
-    if argument is None:
-        return None
-    try:
-        path = argument if argument == "-" else str(tfmodels.latest_version(argument))
-        with opened(path) as file:
-            source = file.input(f"tensorflow.{type}", None, ignore_unknown=False)
-            try:
-                message: Message = source.only_message()
-            except DecodeError as error:
-                say_findings(file, error.findings)
-                raise typer.BadParameter(f"the file is no {type}", param_hint=f"'{flag}'") from None
-    except OSError as error:
-        complain_of(error, argument)
-        raise typer.Exit(status.BAD_USAGE) from None
-    return message

@@ -1,7 +1,6 @@
 """A checkpoint's index: the tensors that it has, and where their bytes lie."""
 
 import math
-import os
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -67,7 +66,7 @@ class Checkpoint:
 def read_index(folder: Folder, prefix: str) -> Checkpoint:
     """Raises `Unreadable` at the first fault, since TensorFlow too reads an index whole."""
     file = prefix + INDEX_SUFFIX
-    if not folder.has(file) and os.path.isfile(folder.path / prefix):
+    if not folder.has(file) and (folder.path / prefix).is_file():
         problem = "this is the old one-file checkpoint format, which tfmodels cannot read"
         raise Unreadable(finding_in(prefix, "wrong-format", problem))
     with folder.open(file) as stream:

@@ -5,13 +5,13 @@ key gives only what it does not share with the key before it.
 """
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, NamedTuple
 
 from tfmodels.codec import WireError, read_varint
 from tfmodels.formats.checksums import masked_checksum
 from tfmodels.recognition.foreign import foreign_file
 from tfmodels.savedmodel.folder import Unreadable, finding_in, size_of
+from tfmodels.storage import Location
 
 _MAGIC = bytes.fromhex("57fb808b247547db")
 _FOOTER_SIZE = 48
@@ -27,8 +27,8 @@ class Row(NamedTuple):
     offset: int
 
 
-def is_table(path: Path) -> bool:
-    with path.open("rb") as stream:
+def is_table(path: Location) -> bool:
+    with path.open() as stream:
         return _footer(stream).endswith(_MAGIC)
 
 

@@ -1,0 +1,152 @@
+"""What a path stands for: an archive for the folder in it, and a folder for its main file."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import io
+import itertools
+import weakref
+from collections.abc import Iterator
+from typing import IO, TYPE_CHECKING, Any
+
+from tfmodels.diagnostics.errors import DecodeError
+from tfmodels.diagnostics.findings import Finding
+from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
+from tfmodels.diagnostics.wording import excerpt
+from tfmodels.storage import Location, PathLike, locate
+from tfmodels.storage.archive_kinds import HEAD_SIZE, archive_kind
+
+if TYPE_CHECKING:
+    from tfmodels.storage.archives import Archive, Member
+
+# TensorFlow takes the first that exists, in this format only.
+MAIN_FORMATS = {"saved_model.pb": "binary", "saved_model.pbtxt": "text"}
+# A hint is not worth a long search.
+_MOST_SEARCHED = 2000
+
+
+def main_file(folder: Location) -> str | None:
+    """The name of the folder's SavedModel file, if it has one, or else of a broken link to it."""
+    files = [folder / name for name in MAIN_FORMATS]
+    found = itertools.chain(
+        (file for file in files if file.is_file()), (file for file in files if file.is_link())
+    )
+    return next((file.name for file in found), None)
+
+
+def archive_in(source: Any, name: str = "", limits: Limits = DEFAULT_LIMITS) -> Archive | None:
+    """The archive that a file, bytes or a stream is, if any. A pipe is never taken for one.
+
+    Raises:
+        DecodeError: If it is damaged or past a limit.
+    """
+    if isinstance(source, Location):
+        if not source.is_file():
+            return None
+        with contextlib.ExitStack() as closing:
+            archive = archive_in(closing.enter_context(source.open()), str(source), limits)
+            if archive:  # `read_variables` reads from it long after this call.
+                weakref.finalize(archive, closing.pop_all().close)
+            return archive
+    stream: IO[bytes] | None = None
+    if isinstance(source, bytes | bytearray | memoryview):
+        head = bytes(source[:HEAD_SIZE])
+    elif hasattr(source, "seekable") and source.seekable() and source.tell() == 0:
+        stream, head = source, source.read(HEAD_SIZE)
+        source.seek(0)
+    else:
+        return None
+    if not isinstance(head, bytes) or not (kind := archive_kind(head)):
+        return None
+    from tfmodels.storage.archives import Archive
+
+    return Archive(stream or io.BytesIO(source), kind, name, limits)
+
+
+def folders_in(archive: Archive) -> list[Member]:
+    """Each model or folder of versions in an archive, or else each folder of checkpoints.
+
+    Raises:
+        DecodeError: If there is none.
+    """
+    files = [archive.top / name for name in sorted(archive.files)]
+    models = {file.parent for file in files if file.name in MAIN_FORMATS}
+    outermost = [model for model in models if models.isdisjoint(model.parents())]
+    found = {model.parent if model.name.isdecimal() else model for model in outermost}
+    found = found or {file.parent for file in files if file.name.endswith(".index")}
+    if not found:
+        example = ", as a .keras or PyTorch file does not" if archive.kind == "zip" else ""
+        problem = f"this {archive.kind} archive holds no SavedModel or checkpoint{example}"
+        raise DecodeError([*archive.findings, _wrong_format(problem)])
+    return sorted(found, key=str)
+
+
+def folder_in(archive: Archive) -> Member:
+    """Raises `DecodeError` unless the archive holds one model, and only sound members."""
+    first, *others = folders_in(archive)
+    if archive.findings:
+        raise DecodeError(archive.findings)
+    if others:
+        names = f"{excerpt(first.path)} and {excerpt(others[0].path)}"
+        raise DecodeError([_wrong_format(f"the archive holds several models, such as {names}")])
+    return first
+
+
+def entered(path: PathLike | Location, limits: Limits = DEFAULT_LIMITS) -> Location:
+    """The place of a path or a URL or, if that is an archive, of the folder in it.
+
+    Raises:
+        DecodeError: If the archive is bad. Each finding's `file` is a whole path.
+    """
+    place = locate(path)
+    try:
+        archive = archive_in(place, limits=limits)
+        return folder_in(archive) if archive else place
+    except DecodeError as error:
+        named = [
+            each.model_copy(update={"file": "/".join(filter(None, (str(place), each.file)))})
+            for each in error.findings
+        ]
+        raise DecodeError(named) from None
+
+
+def file_in(place: Location) -> Location:
+    """The place itself, or the saved model in that folder. Raises `OSError`."""
+    if not place.is_dir():
+        return place
+    if name := main_file(place):
+        return place / name
+    raise place.error(errno.EISDIR, f"a folder with no saved_model.pb in it{_hint(place)}")
+
+
+def _hint(folder: Location) -> str:
+    found = list(itertools.islice(_below(folder, 3), _MOST_SEARCHED))
+    models = [each.parent for each in found if each.name in MAIN_FORMATS]
+    # Serving takes only whole numbers as versions.
+    versions = [each for each in models if each.parent == folder and each.name.isdecimal()]
+    if versions:
+        return f"; try {max(versions, key=lambda version: int(version.name))}"
+    if others := [each for each in models if each.parent == folder]:
+        return (
+            f"; {others[0]} is a model, but no version that Serving would find here, since "
+            "Serving takes only whole numbers as versions"
+        )
+    if any("tfevents" in each.name for each in found):
+        return "; for its logs, use `inspect` or `convert --to rows`, or name an event file"
+    if any(each.parent == folder and each.is_file() for each in found):
+        return f"; to read its files, name them, as with {folder / '*'}"
+    return ""
+
+
+def _below(folder: Location, depth: int) -> Iterator[Location]:
+    """As much as can be listed, since this only words an error."""
+    with contextlib.suppress(OSError):
+        children = folder.children() if depth and folder.is_dir() else []
+        yield from children
+        for child in children:
+            yield from _below(child, depth - 1)
+
+
+def _wrong_format(problem: str) -> Finding:
+    return Finding(severity="error", rule="wrong-format", path="", message=problem)
