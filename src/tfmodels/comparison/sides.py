@@ -20,6 +20,7 @@ from tfmodels.savedmodel.folder import Folder, first_error
 from tfmodels.savedmodel.variables import open_checkpoint
 from tfmodels.storage import Location
 
+_MODEL = "tensorflow.SavedModel"
 _UNRECOGNISED = ("ambiguous-type", "unknown-type")
 
 
@@ -31,6 +32,7 @@ def diff(
     format: str | None = None,
     ignore_unknown: bool = False,
     registry: Registry | None = None,
+    unchecked: list[str] | None = None,
 ) -> list[Change]:
     """What changed from `a` to `b`.
 
@@ -45,6 +47,7 @@ def diff(
         format: That of the files. Recognised if left out, and then they may differ in it.
         ignore_unknown: Whether to drop unknown names in JSON and text, with a `DataLossWarning`.
         registry: The types to choose from, if not the catalog's.
+        unchecked: Receives a sentence for each thing that could not be compared or judged.
 
     Returns:
         The changes, or an empty list if the two hold the same. Those that break a caller come
@@ -61,6 +64,7 @@ def diff(
     )
     options = {"format": format, "ignore_unknown": ignore_unknown, "registry": registry}
     changes: list[Change] = []
+    type_name = None
     others = [each for each in (old, new) if not _is_checkpoint(each)]
     if len(others) == 1:
         if isinstance(others[0], Location):
@@ -71,8 +75,15 @@ def diff(
         with contextlib.ExitStack() as closing, Pause():
             sides = [_Side(each, options, closing) for each in (old, new)]
             changes += _message_changes(sides[0], sides[1], type, Comparison(registry))
+        type_name = sides[0].type_name
     if isinstance(old, Location) and isinstance(new, Location):
         changes += _folder_changes(old, new)
+    if unchecked is not None:
+        are_folders = all(isinstance(each, Location) and each.is_dir() for each in (old, new))
+        if type_name == _MODEL and not are_folders:
+            unchecked.append("Variables and assets were not compared: that needs two folders.")
+        if changes and type_name not in (_MODEL, "tensorflow.MetaGraphDef"):
+            unchecked.append("Only the signatures of a SavedModel or a meta graph can break.")
     return sorted(changes, key=_rank)
 
 
@@ -97,7 +108,7 @@ class _Side:
         if isinstance(self._given, Message):
             self.type_name, self.messages = self._given.__descriptor__.name, iter([self._given])
             return
-        asked = type or ("tensorflow.SavedModel" if self._given.is_dir() else None)
+        asked = type or (_MODEL if self._given.is_dir() else None)
         source = self._closing.enter_context(Input.open(self._given, asked, **self._options))
         messages = _messages_of(source)
         self.messages = chain(list(islice(messages, 1)), messages)

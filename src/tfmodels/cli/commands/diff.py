@@ -1,7 +1,6 @@
 """`tfmodels diff`."""
 
 import json
-import os
 import warnings
 from typing import Annotated
 
@@ -61,7 +60,6 @@ def diff(
     )
 
 
-_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".zip")
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 
 
@@ -77,6 +75,7 @@ def show_changes(
     only_breaking: bool,
 ) -> int:
     """The exit status. Bad content counts as bad usage, since 1 means that there are changes."""
+    unchecked: list[str] = []
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", DataLossWarning)
@@ -85,7 +84,13 @@ def show_changes(
                 for side in (old, new)
             )
             changes = tfmodels.diff(
-                before, after, type, format=format, ignore_unknown=ignore_unknown, registry=registry
+                before,
+                after,
+                type,
+                format=format,
+                ignore_unknown=ignore_unknown,
+                registry=registry,
+                unchecked=unchecked,
             )
     except DecodeError as error:
         say_findings("<stdin>" if "-" in (old, new) else old, error.findings)
@@ -108,10 +113,9 @@ def show_changes(
         plural = "" if len(changes) == 1 else "s"
         outcome = f"{len(changes):,} change{plural}, {len(breaking) or 'none'} breaking"
         say([(outcome if changes else "no changes", "bold")])
-    if any(map(_is_main_file, (before, after))):
-        say([("Variables and assets were not compared: that needs two folders.", "dim")])
-    if only_breaking and changes and not breaking and not any(map(_may_be_model, (before, after))):
-        say([("Only the signatures of a SavedModel or a meta graph can break.", "dim")])
+    say(
+        *([(sentence, "dim")] for sentence in unchecked if only_breaking or "break" not in sentence)
+    )
     return status.BAD_CONTENT if counted else status.FINE
 
 
@@ -123,18 +127,6 @@ def _piped(
             type, format, ignore_unknown, registry=registry
         ).only_message()
         return message
-
-
-def _is_main_file(side: Message | str) -> bool:
-    if isinstance(side, str):
-        return os.path.basename(side).startswith("saved_model.pb")
-    return side.__descriptor__.name == "tensorflow.SavedModel"
-
-
-def _may_be_model(side: Message | str) -> bool:
-    return _is_main_file(side) or (
-        isinstance(side, str) and (side.endswith(_ARCHIVES) or not os.path.isfile(side))
-    )
 
 
 def _line(change: Change) -> Line:
