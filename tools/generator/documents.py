@@ -6,27 +6,32 @@ from pathlib import Path
 from typing import Any
 
 import tfmodels
+from tfmodels.schemas.documents import schema_index
 from tools.generator.render import ROOT
 
 
 def write_schemas() -> None:
     folder = ROOT / "schemas"
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    for name in tfmodels.type_names():
-        (folder / f"{name}.json").write_text(
-            _layout(tfmodels.schema_for(name)) + "\n", newline="\n"
-        )
+    (folder / "plain").mkdir(parents=True)
+    index = schema_index()
+    _write(folder / "index.json", index, levels=2)
+    for name, entry in index.items():
+        for mode, file in entry["files"].items():
+            _write(folder / file, tfmodels.schema_for(name, mode))
 
 
 def write_openapi() -> None:
     from tfmodels_api import create_app
 
-    path: Path = ROOT / "api" / "openapi.json"
-    path.write_text(_layout(create_app().openapi(), levels=5) + "\n", newline="\n")
+    _write(ROOT / "api" / "openapi.json", create_app().openapi(), levels=5)
 
 
-def _layout(value: Any, levels: int = 4, indent: str = "") -> str:
+def _write(path: Path, document: Any, levels: int = 4) -> None:
+    path.write_text(_layout(document, levels) + "\n", newline="\n")
+
+
+def _layout(value: Any, levels: int, indent: str = "") -> str:
     """Indented down to one property a line: diffs stay readable, at a third of the size."""
     if not levels or not isinstance(value, dict) or not value:
         return json.dumps(value)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, TypeAlias
 
 from pydantic import GetJsonSchemaHandler
 from pydantic_core import core_schema
@@ -11,8 +10,7 @@ from tfmodels.descriptors.enums import EnumDescriptor
 from tfmodels.descriptors.messages import MAP, REPEATED, SINGULAR, FieldDescriptor
 from tfmodels.descriptors.number_patterns import string_schema
 from tfmodels.descriptors.scalars import BYTES, Double, Integer, Scalar
-
-Schema: TypeAlias = dict[str, Any]
+from tfmodels.model.json_schema_plain import Schema, plain_enum, plain_key, plain_mode, plain_scalar
 
 _NULL = {"type": "null"}
 _PYDANTICS_TYPES = {
@@ -55,6 +53,27 @@ def field_schema(field: FieldDescriptor, original: Schema, handler: GetJsonSchem
     return value | {keyword: each for keyword, each in original.items() if keyword not in _SHAPE}
 
 
+def enum_schema(enum: EnumDescriptor, handler: GetJsonSchemaHandler) -> Schema:
+    """An enum's entry under `$defs`.
+
+    Editors know the keyword `enumDescriptions`, but strict Ajv refuses it. So a list in the
+    description serves hovering, and a `const` for each value serves completion.
+    """
+    reading = handler.mode == "validation"
+    schema = enum.schema(reading)
+    if enum.descriptions:
+        lines = [f"- `{name}`: {text}" for name, text in enum.descriptions.items()]
+        summary = schema["description"].partition("\n\nAttributes:")[0]
+        schema["description"] = "\n".join([summary, "", *lines])
+    if plain_mode(handler):
+        del schema["anyOf"]
+        return schema | plain_enum(enum)
+    if reading:
+        for name, text in enum.descriptions.items():
+            schema["anyOf"].append({"const": name, "description": text})
+    return schema
+
+
 def _shape(field: FieldDescriptor, shape: Schema, handler: GetJsonSchemaHandler) -> Schema:
     if field.cardinality == SINGULAR:
         return _value(field, shape, handler)
@@ -63,7 +82,10 @@ def _shape(field: FieldDescriptor, shape: Schema, handler: GetJsonSchemaHandler)
     if field.cardinality == MAP and isinstance(shape.get("additionalProperties"), dict):
         values = _value(field, shape["additionalProperties"], handler)
         schema = {"type": "object", **shape, "additionalProperties": values}
-        return schema | {"propertyNames": keys} if (keys := field.key.key_schema()) else schema
+        keys = field.key.key_schema()
+        if keys and plain_mode(handler):
+            keys = plain_key(field.key)
+        return schema | {"propertyNames": keys} if keys else schema
     return shape
 
 
@@ -81,16 +103,21 @@ def _value(field: FieldDescriptor, original: Schema, handler: GetJsonSchemaHandl
     if not constraints:
         return _scalar(scalar, handler)
     if isinstance(scalar, Integer):
+        if plain_mode(handler) and scalar.bits == 64 and "enum" not in constraints:
+            return _scalar(scalar, handler)  # Bounds on a quoted number take a long pattern.
         return _narrowed_integer(scalar, constraints, reading)
     if isinstance(scalar, Double):
         return _narrowed_float(constraints)
     if scalar is BYTES:
-        return scalar.schema(reading) | _base64_lengths(constraints)
+        form = plain_scalar(scalar) if plain_mode(handler) else scalar.schema(reading)
+        return form | _base64_lengths(constraints)
     return original
 
 
 def _scalar(scalar: Scalar, handler: GetJsonSchemaHandler) -> Schema:
     """A long schema goes under `$defs`, where pydantic puts any schema that has a `ref`."""
+    if plain_mode(handler):
+        return plain_scalar(scalar)
     schema = scalar.schema(reading=handler.mode == "validation")
     if not scalar.definition:
         return schema
