@@ -23,7 +23,10 @@ message Job {
 }
 message Step { string command = 1; int64 retries = 2; }
 // How soon a job runs.
-enum Urgency { URGENCY_LOW = 0; URGENCY_HIGH = 1; }
+enum Urgency {
+  URGENCY_LOW = 0;
+  URGENCY_HIGH = 1;  // Before all others.
+}
 """
 JOB_TEXT = """
 name: "nightly" urgency: URGENCY_HIGH steps { command: "train" retries: 2 }

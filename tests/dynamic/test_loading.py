@@ -1,9 +1,11 @@
 """Finding files and their imports, and saying what is wrong with them."""
 
 import importlib.util
+import os
+import pydoc
 
 import pytest
-from google.protobuf import text_format
+from google.protobuf import text_format, timestamp_pb2, type_pb2
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 import tfmodels
@@ -24,6 +26,11 @@ def own_types(registry):
 
 def as_set(text):
     return text_format.Parse(text, FileDescriptorSet()).SerializeToString()
+
+
+def with_field(text):
+    field = f'field {{ name: "b" number: 1 label: LABEL_OPTIONAL {text} }}'
+    return as_set(f'file {{ name: "a.proto" message_type {{ name: "A" {field} }} }}')
 
 
 @pytest.mark.parametrize("paths", [["."], ["acme"], ["acme/api"], ["acme/lib", "acme/api/a.proto"]])
@@ -92,6 +99,10 @@ def test_an_error_in_an_import_names_that_file_and_is_bad_usage(tmp_path):
         (bytes(tfmodels.GraphDef(node=[{"name": "x"}])), "neither a .proto file nor"),
         (as_set('file { name: "a.proto" dependency: "b.proto" }'), "'b.proto' is missing"),
         (as_set('file { name: "a.proto" dependency: "a.proto" }'), "leads back"),
+        (with_field('type: TYPE_BOOL json_name: "??"').replace(b"??", b"\xff\xfe"), "UTF-8"),
+        (with_field(r'type: TYPE_UINT64 default_value: "\0"'), "default"),
+        (with_field('type: TYPE_INT32 default_value: "010"'), "default"),
+        (with_field('type: TYPE_FLOAT default_value: "0x1p3"'), "default"),
         (
             as_set(
                 'file { name: "a.proto" message_type { name: "A" '
@@ -122,3 +133,60 @@ def test_only_sources_need_the_extra(tmp_path, job_proto, monkeypatch):
         load_protos(job_proto)
     content = as_set('file { name: "s.proto" message_type { name: "S" } }')
     assert own_types(load_protos(*write(tmp_path, {"set.binpb": content}))) == ["S"]
+
+
+@pytest.mark.parametrize("name", ["huge.binpb", "huge.proto", "imported.proto"])
+def test_a_huge_file_is_refused_unread(name, tmp_path):
+    importer, huge = write(tmp_path, {"a.proto": 'import "imported.proto";', name: ""})
+    os.truncate(huge, 3 << 30)
+    with pytest.raises(ProtoFileError, match=f"{name}: .* 256 MiB"):
+        load_protos(importer if name == "imported.proto" else huge)
+
+
+def test_an_import_from_outside_its_root_is_refused(tmp_path):
+    files = {"in/a.proto": 'import "../b.proto";', "b.proto": "message B {}"}
+    with pytest.raises(ProtoFileError, match=r"a\.proto:1:1"):
+        load_protos(write(tmp_path, files)[0])
+
+
+def test_urls_serve_as_paths_do(tmp_path):
+    memory = pytest.importorskip("fsspec").filesystem("memory")
+    top = f"memory://{tmp_path.name}"
+    memory.pipe({f"{top}/{name}": text.encode() for name, text in TREE.items()})
+    memory.pipe(f"{top}/set.binpb", with_field("type: TYPE_BOOL"))
+    for path in ("", "/acme/api", "/acme/api/a.proto"):
+        assert own_types(load_protos(top + path)) == ["A", "B"]
+    assert own_types(load_protos(f"{top}/set.binpb")) == ["A"]
+    memory.pipe(f"{top}/acme/lib/b.proto", b"message {")
+    with pytest.raises(ProtoFileError, match=f"{top}/acme/lib/b.proto:1:"):
+        load_protos(f"{top}/acme/api/a.proto")
+    memory.rm(top, recursive=True)
+
+
+def test_googles_generated_code_brings_its_imports():
+    registry = load_protos(type_pb2)
+    for other in (type_pb2.Field, type_pb2.Syntax, type_pb2.DESCRIPTOR, type_pb2.Type.DESCRIPTOR):
+        assert load_protos(other) is registry
+    theirs = type_pb2.Type(name="a", source_context={"file_name": "b"}, fields=[{"number": 1}])
+    ours = registry.model_for("google.protobuf.Type").from_pb2(theirs)
+    assert ours.source_context.file_name == "b" and bytes(ours) == theirs.SerializeToString()
+
+
+def test_descriptors_in_memory_serve_beside_files(tmp_path):
+    given = FileDescriptorSet.FromString(with_field("type: TYPE_BOOL"))
+    (path,) = write(tmp_path, {"c.proto": 'import "a.proto"; message C { optional A a = 1; }'})
+    for descriptors in (given, given.file[0]):
+        assert own_types(load_protos(descriptors, timestamp_pb2, path)) == ["A", "C"]
+
+
+def test_what_protoc_did_not_generate_is_refused():
+    with pytest.raises(ProtoFileError, match="os has no DESCRIPTOR"):
+        load_protos(os)
+    with pytest.raises(TypeError, match="not list"):
+        load_protos(["a.proto"])
+
+
+def test_comments_reach_help_and_enum_values(registry):
+    assert "name: Unique in its queue." in pydoc.render_doc(registry.model_for("Job"))
+    urgency = registry.find_class("acme.Urgency")
+    assert urgency.__proto_descriptions__ == {"URGENCY_HIGH": "Before all others."}

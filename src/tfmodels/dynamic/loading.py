@@ -2,27 +2,29 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from google.protobuf.message import DecodeError
 
 from tfmodels.descriptors.registry import Registry
 from tfmodels.dynamic.errors import ProtoFileError
+from tfmodels.dynamic.generated import Generated, files_behind
 from tfmodels.dynamic.imports import with_imports
 from tfmodels.dynamic.protoc import compile_sources
 from tfmodels.dynamic.registry import catalog_files, registry_of
 from tfmodels.dynamic.soundness import require_sound
-from tfmodels.dynamic.sources import name_sources
+from tfmodels.dynamic.sources import content_of, name_sources, sources_below
+from tfmodels.storage import Location, PathLike, is_url, locate
 
-PathLike = str | os.PathLike[str]
 
-
-def load_protos(*paths: PathLike, include: Iterable[PathLike] | PathLike = ()) -> Registry:
+def load_protos(
+    *paths: PathLike | Generated, include: Iterable[PathLike] | PathLike = ()
+) -> Registry:
     """Make models of your own protobuf types.
 
     Args:
-        paths: Each is a .proto file, a folder of them, or a binary `FileDescriptorSet`.
+        paths: Each is the path or URL of a .proto file, a folder of them or a binary
+            `FileDescriptorSet`; or a generated module, class or descriptor of Google's protobuf.
         include: Further folders in which imports are looked for. The catalog's files and
             protobuf's own need no copy on disk.
 
@@ -31,25 +33,26 @@ def load_protos(*paths: PathLike, include: Iterable[PathLike] | PathLike = ()) -
         catalog's classes. The same files give the same registry again.
 
     Raises:
-        ProtoFileError: If a file has an error or an import is missing.
+        ProtoFileError: If a file has an error or over 256 MiB, or an import is missing.
         ImportError: If there are .proto files and the extra `protoc` is not installed.
         OSError: If a path cannot be read.
+        TypeError: If an argument is none of these.
     """
     catalog = catalog_files()
     files: dict[str, FileDescriptorProto] = {}
-    sources: dict[Path, Path] = {}
-    for path in map(_absolute, paths):
-        if path.is_dir():
-            found = sorted(each for each in path.rglob("*.proto") if each.is_file())
+    sources: dict[Location, Location] = {}
+    for given in paths:
+        if not isinstance(given, str | os.PathLike):
+            _add(files, files_behind(given), getattr(given, "__name__", "a descriptor"))
+        elif (path := _absolute(given)).is_dir():
+            found = list(sources_below(path))
             if not found:
                 raise ProtoFileError(f"{path}: the folder has no .proto files")
             sources = dict.fromkeys(found, path) | sources
-        elif path.suffix.lower() == ".proto":
+        elif path.name.lower().endswith(".proto"):
             sources.setdefault(path, path.parent)
         else:
-            for file in _read_set(path):
-                if not _same_but_for_comments(files.setdefault(file.name, file), file):
-                    raise ProtoFileError(f"{path}: an earlier set has another {file.name}")
+            _add(files, _read_set(path), str(path))
     if sources:
         folders = [include] if isinstance(include, str | os.PathLike) else include
         compiled = catalog | files
@@ -60,20 +63,29 @@ def load_protos(*paths: PathLike, include: Iterable[PathLike] | PathLike = ()) -
     return registry_of([_with_only_comments(files[name]) for name in sorted(files)])
 
 
-def _absolute(path: PathLike) -> Path:
+def _absolute(path: PathLike) -> Location:
     """Links are not followed, since imports go by the names of the links."""
-    return Path(os.path.abspath(path))
+    return locate(path if is_url(path) or not os.fspath(path) else os.path.abspath(path))
 
 
-def _include_folder(path: PathLike) -> Path:
-    os.listdir(path)  # Raises the right `OSError` for what is no folder.
-    return _absolute(path)
+def _include_folder(path: PathLike) -> Location:
+    folder = _absolute(path)
+    folder.names()  # Raises the right `OSError` for what is no folder.
+    return folder
 
 
-def _read_set(path: Path) -> list[FileDescriptorProto]:
+def _add(
+    files: dict[str, FileDescriptorProto], more: list[FileDescriptorProto], origin: str
+) -> None:
+    for file in more:
+        if not _same_but_for_comments(files.setdefault(file.name, file), file):
+            raise ProtoFileError(f"{origin}: an earlier set or module has another {file.name}")
+
+
+def _read_set(path: Location) -> list[FileDescriptorProto]:
     try:
-        files = list(FileDescriptorSet.FromString(path.read_bytes()).file)
-    except DecodeError:
+        files = list(FileDescriptorSet.FromString(content_of(path)).file)
+    except (DecodeError, UnicodeDecodeError):
         files = []
     if not files or not all(str(file.name).endswith(".proto") for file in files):
         raise ProtoFileError(

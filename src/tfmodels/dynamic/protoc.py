@@ -3,7 +3,6 @@
 import importlib.util
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,13 +12,17 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from tfmodels.dynamic.errors import ProtoFileError
+from tfmodels.dynamic.sources import content_of, imports_in
+from tfmodels.storage import Location, is_url
 
 _MOST_LINES = 20
 _STRAY_BYTE = re.compile(r"(.*?:\d+:\d+: )Interpreting non ascii codepoint (\d+)")
 
 
 def compile_sources(
-    sources: Mapping[str, Path], roots: Sequence[Path], compiled: Mapping[str, FileDescriptorProto]
+    sources: Mapping[str, Location],
+    roots: Sequence[Location],
+    compiled: Mapping[str, FileDescriptorProto],
 ) -> list[FileDescriptorProto]:
     """The descriptors of some files and their imports, with their comments.
 
@@ -36,15 +39,12 @@ def compile_sources(
         raise ImportError(".proto files need grpcio-tools: pip install 'tfmodels[protoc]'")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        # Copies, since protoc names a file by the first root that holds it.
         copies = scratch / "sources"
-        for name, path in sources.items():
-            (copies / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copies / name)
+        copied = _copy_with_imports(sources, roots, copies)
         fallback = FileDescriptorSet(file=compiled.values())
         (scratch / "in.binpb").write_bytes(fallback.SerializeToString())
         arguments = [
-            *(f"--proto_path={root}" for root in (copies, *roots)),
+            *(f"--proto_path={root}" for root in (copies, *roots) if not is_url(str(root))),
             "--descriptor_set_in=in.binpb",
             "--descriptor_set_out=out.binpb",
             "--experimental_editions",  # The protoc that goes with protobuf 4.25 needs this.
@@ -58,11 +58,36 @@ def compile_sources(
         run = subprocess.run(command, cwd=scratch, capture_output=True, check=False)
         if run.returncode:
             output = run.stderr.decode(errors="replace").replace(f"{copies}{os.sep}", "")
-            raise ProtoFileError(_causes(output, sources, roots))
+            raise ProtoFileError(_causes(output, copied))
         return list(FileDescriptorSet.FromString((scratch / "out.binpb").read_bytes()).file)
 
 
-def _causes(output: str, sources: Mapping[str, Path], roots: Sequence[Path]) -> str:
+def _copy_with_imports(
+    sources: Mapping[str, Location], roots: Sequence[Location], folder: Path
+) -> dict[str, Location]:
+    """protoc reads only from a disk, and names a file by the first root that holds it."""
+    copied, waiting = dict(sources), list(sources)
+    for name in waiting:
+        content = content_of(copied[name])
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        for imported in imports_in(content):
+            if imported not in copied and _stays_below(imported):
+                found = next((r / imported for r in roots if (r / imported).is_file()), None)
+                if found:
+                    copied[imported] = found
+                    waiting.append(imported)
+    return copied
+
+
+def _stays_below(name: str) -> bool:
+    """Whether a file of this name lies inside a root. protoc refuses to import any other."""
+    return not any(
+        part in ("", ".", "..") or "\\" in part or ":" in part for part in name.split("/")
+    )
+
+
+def _causes(output: str, sources: Mapping[str, Location]) -> str:
     """protoc's errors, under the paths that the user knows."""
     lines = [line for line in output.splitlines() if ": warning: " not in line]
     placed = [line for line in lines if re.match(r".*?:\d+:\d+: ", line)]
@@ -76,8 +101,7 @@ def _causes(output: str, sources: Mapping[str, Path], roots: Sequence[Path]) -> 
             advice = "name the folder that holds it with include= or --proto-include"
             line = f"{line[: found.end()]}; {advice}"
         name, colon, rest = line.partition(":")
-        imported = (root / name for root in roots if colon and os.path.isfile(root / name))
-        causes.append(f"{sources.get(name) or next(imported, name)}{colon}{rest}")
+        causes.append(f"{sources.get(name, name)}{colon}{rest}")
         if stray:
             break  # What protoc says after that follows from it.
     return "\n".join(causes)
