@@ -1,12 +1,14 @@
 """Compiles the engine while a wheel is built. Where that fails, the wheel has it interpreted.
 
 TFMODELS_ENGINE=compiled makes a failure fatal, and TFMODELS_ENGINE=interpreted skips the attempt.
+That is the default on free-threaded Python, where a compiled engine would switch the GIL on.
 """
 
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -18,7 +20,8 @@ class EngineHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root, is_editable = Path(self.root), version == "editable"
         build = self._scratch = Path(tempfile.mkdtemp())
-        wanted = os.environ.get("TFMODELS_ENGINE")
+        is_free_threaded = sysconfig.get_config_var("Py_GIL_DISABLED")
+        wanted = os.environ.get("TFMODELS_ENGINE") or ("interpreted" if is_free_threaded else None)
         command = [sys.executable, str(root / "tools" / "compile_engine.py"), str(build)]
         is_compiled = wanted != "interpreted" and subprocess.call(command) == 0
         if wanted == "compiled" and not is_compiled:

@@ -3,6 +3,9 @@
 import argparse
 import functools
 import gc
+import importlib
+import itertools
+import platform
 import random
 import tempfile
 from collections.abc import Callable, Iterator
@@ -12,11 +15,21 @@ from typing import Any
 import tfmodels
 from tfmodels.codec import read_binary
 from tfmodels.diagnostics.log import Log
-from tools.bench import records
-from tools.bench.measure import best_times, peak_memory, start_up_times, time_ratio
-from tools.bench.peers import GOOGLE, OURS, PEERS, PROTOBUF_PY, Peer, prepare
+from tools.bench import collector
+from tools.bench.measure import (
+    apply,
+    best_times,
+    peak_memory,
+    print_row,
+    start_up_times,
+    time_ratio,
+)
+from tools.bench.peers import GOOGLE, OURS, PEERS, PROTOBUF_PY, Peer, prepare, write_descriptors
 from tools.bench.workloads import Workload, from_file, made_up, raw_tensor
 
+# Modules of this package whose `report(scratch, rounds)` prints figures and says if floors hold.
+_OTHER_PARTS = ("records",)
+_PARTS = ("formats", "collector", *_OTHER_PARTS)
 _FORMATS = ("binary", "json", "text")
 _TEXT_READ_FLOOR = 15
 _UNKNOWN_FIELD = b"\xf8\x07\x01"
@@ -36,15 +49,15 @@ class Bench:
         """One row for each job: our time, and each peer's as a multiple of it."""
         peers = {name: make(workload.type_name, self._scratch) for name, make in PEERS.items()}
         inputs = {each: [tfmodels.dumps(m, each) for m in workload.messages] for each in _FORMATS}
-        held = {name: _apply(peer.read["binary"], inputs["binary"]) for name, peer in peers.items()}
+        held = {name: apply(peer.read["binary"], inputs["binary"]) for name, peer in peers.items()}
         gc.freeze()  # Or each collection would scan every peer's messages, whoever caused it.
         for format in _FORMATS:
             able = {name: peer for name, peer in peers.items() if format in peer.read}
             for verb in ("read", "write"):
                 jobs = {
-                    name: functools.partial(_apply, peer.read[format], inputs[format])
+                    name: functools.partial(apply, peer.read[format], inputs[format])
                     if verb == "read"
-                    else functools.partial(_apply, peer.write[format], held[name])
+                    else functools.partial(apply, peer.write[format], held[name])
                     for name, peer in able.items()
                 }
                 right = {n: job for n, job in jobs.items() if _agrees(job, able[n], verb, workload)}
@@ -94,7 +107,7 @@ class Bench:
         for format, (one, ten) in inputs.items():
             read = functools.partial(tfmodels.loads, type=model, format=format)
             # Ten small reads hold as much as one large, so both get their memory from the system.
-            ten_small = functools.partial(_apply, read, [one] * 10)
+            ten_small = functools.partial(apply, read, [one] * 10)
             ratio = 10 * time_ratio(functools.partial(read, ten), ten_small, self._rounds // 2)
             peaks = [self._peak(OURS, workload, format, [data]) for data in (one, ten)]
             what = f"{workload.name}: ten times the {format}"
@@ -119,15 +132,11 @@ class Bench:
         self.floors.append((what, f"{figure:.2f}", f"at most {ceiling}", figure <= ceiling))
 
 
-def _apply(function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
-    return [function(item) for item in items]
-
-
 def _agrees(job: Callable[[], list[Any]], peer: Peer, verb: str, workload: Workload) -> bool:
     """Whether the job's results are the workload's messages."""
     model = type(workload.messages[0])
     try:
-        outputs = job() if verb == "write" else _apply(peer.write["binary"], job())
+        outputs = job() if verb == "write" else apply(peer.write["binary"], job())
         return [tfmodels.loads(data, model) for data in outputs] == workload.messages
     except (ValueError, TypeError, KeyError):
         return False
@@ -139,38 +148,45 @@ def _count_messages(data: bytes, workload: Workload) -> int:
     return log.limits.messages - log.messages_left
 
 
-def _row(cells: list[str]) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
+def _report_formats(files: list[Path], scratch: Path, rounds: int) -> bool:
+    """Whether every floor holds."""
+    bench = Bench(scratch, rounds)
+    print_row(["Input", "Job", *PEERS])
+    print_row(["---", "---", *["---:"] * len(PEERS)])
+    for workload in itertools.chain(map(from_file, files), made_up()):
+        for row in bench.compare(workload):
+            print_row(row)
+        if workload.is_file:
+            bench.scale(workload)
+    bench.start_up_and_large_tensor()
+    print("\n| Measure | Figure | Floor | Holds |\n| --- | ---: | --- | --- |")
+    for *cells, holds in bench.floors:
+        print_row([*cells, "yes" if holds else "NO"])
+    return all(holds for *_, holds in bench.floors)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="of any type that is recognised")
     parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--only", action="append", choices=_PARTS, help="run just this part")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        prepare(Path(scratch))
-        bench = Bench(Path(scratch), arguments.rounds)
-        print(f"The engine is {tfmodels.engine()}.\n")
-        _row(["Input", "Job", *PEERS])
-        _row(["---", "---", *["---:"] * len(PEERS)])
-        for path in arguments.files:
-            workload = from_file(path)
-            for row in bench.compare(workload):
-                _row(row)
-            if workload.is_file:
-                bench.scale(workload)
-        for workload in made_up():
-            for row in bench.compare(workload):
-                _row(row)
-        bench.start_up_and_large_tensor()
-        print()
-        jobs_hold = records.report(Path(scratch), rounds=3)
-    print("\n| Measure | Figure | Floor | Holds |\n| --- | ---: | --- | --- |")
-    for *cells, holds in bench.floors:
-        _row([*cells, "yes" if holds else "NO"])
-    if not jobs_hold or not all(holds for *_, holds in bench.floors):
-        raise SystemExit("a floor is missed")
+    parts, missed = arguments.only or _PARTS, []
+    print(f"The engine is {tfmodels.engine()}, on Python {platform.python_version()}.")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        (prepare if "formats" in parts else write_descriptors)(scratch)
+        for part in parts:
+            print(f"\n## {part}\n", flush=True)
+            if part == "collector":
+                collector.report(arguments.files, scratch, arguments.rounds)
+            elif part == "formats":
+                if not _report_formats(arguments.files, scratch, arguments.rounds):
+                    missed.append(part)
+            elif not importlib.import_module(f"tools.bench.{part}").report(scratch, rounds=3):
+                missed.append(part)
+    if missed:
+        raise SystemExit(f"a floor is missed in: {', '.join(missed)}")
 
 
 if __name__ == "__main__":

@@ -19,14 +19,24 @@ from tools.bench.peers import PEERS
 _ENOUGH_SECONDS = 2
 
 
-def best_times(jobs: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str, float]:
+def apply(function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
+    return [function(item) for item in items]
+
+
+def print_row(cells: list[str]) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def best_times(
+    jobs: Mapping[str, Callable[[], Any]], rounds: int, is_paused: bool = True
+) -> dict[str, float]:
     """CPU seconds, taking turns. A job that has used up its time sits the later rounds out."""
     best = dict.fromkeys(jobs, math.inf)
     spent = dict.fromkeys(jobs, 0.0)
     for _ in range(rounds):
         for name, job in jobs.items():
             if spent[name] < _ENOUGH_SECONDS:
-                seconds = _seconds(job)
+                seconds = _seconds(job, is_paused)
                 best[name], spent[name] = min(best[name], seconds), spent[name] + seconds
     return best
 
@@ -36,10 +46,11 @@ def time_ratio(job: Callable[[], Any], baseline: Callable[[], Any], rounds: int)
     return statistics.median(_seconds(job) / _seconds(baseline) for _ in range(rounds))
 
 
-def _seconds(job: Callable[[], Any]) -> float:
-    """With the garbage collector paused, and one pass over what the job has made at the end."""
+def _seconds(job: Callable[[], Any], is_paused: bool = True) -> float:
+    """With one pass of the garbage collector over the young objects at the end."""
     gc.collect()
-    gc.disable()
+    if is_paused:
+        gc.disable()
     start = time.process_time()
     result = job()
     gc.collect(0)

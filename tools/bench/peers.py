@@ -29,12 +29,8 @@ class Peer:
     write: dict[str, Callable[[Any], bytes | str]]
 
 
-def prepare(scratch: Path) -> None:
-    """Put the catalog where the peers find it, and generate plain betterproto2's classes."""
-    from betterproto2_compiler.lib.google.protobuf import FileDescriptorProto, SourceCodeInfo
-    from betterproto2_compiler.lib.google.protobuf.compiler import CodeGeneratorRequest
-    from betterproto2_compiler.plugin.parser import generate_code
-
+def write_descriptors(scratch: Path) -> list[Any]:
+    """Put the catalog's files where the peers find them, and return them."""
     from tfmodels.dynamic.names import default_json_name
     from tools.generator.sources import catalog_files, messages_in
 
@@ -43,6 +39,16 @@ def prepare(scratch: Path) -> None:
         for field in message.field:  # protobuf-py does not work these out.
             field.json_name = field.json_name or default_json_name(field.name)
     (scratch / _DESCRIPTORS).write_bytes(FileDescriptorSet(file=files).SerializeToString())
+    return list(files)
+
+
+def prepare(scratch: Path) -> None:
+    """Write the descriptors, and generate plain betterproto2's classes."""
+    from betterproto2_compiler.lib.google.protobuf import FileDescriptorProto, SourceCodeInfo
+    from betterproto2_compiler.lib.google.protobuf.compiler import CodeGeneratorRequest
+    from betterproto2_compiler.plugin.parser import generate_code
+
+    files = write_descriptors(scratch)
     request = CodeGeneratorRequest(parameter="client_generation=none")
     for file in files:
         request.proto_file.append(FileDescriptorProto.parse(file.SerializeToString()))
