@@ -204,3 +204,10 @@ def test_a_message_equals_its_binary_form(row, tmp_path):
     path = corpus(row["path"])
     tfmodels.dump(tfmodels.load(path, row["type"]), tmp_path / "copy.pb")
     assert changes(path, tmp_path / "copy.pb", type=row["type"]) == []
+
+
+def test_tensors_that_differ_only_in_their_version_number():
+    old, new = (
+        tfmodels.TensorProto(dtype="DT_INT32", int_val=[1], version_number=n) for n in (0, 1)
+    )
+    assert [each.path for each in tfmodels.diff(old, new)] == ["/versionNumber"]

@@ -40,6 +40,9 @@ class Comparison:
                     yield changed(path, shown(old), shown(new))
                 elif difference := value_difference(old, new):
                     yield change("changed", path, f"{shown(old)}: {difference}")
+                if old.version_number != new.version_number:
+                    numbers = str(old.version_number), str(new.version_number)
+                    yield changed((path, "versionNumber"), *numbers)
                 yield from _unknown_fields(old, new, path)
             case "tensorflow.TensorShapeProto" if shown_shape(old) != shown_shape(new):
                 yield changed(path, shown_shape(old), shown_shape(new))

@@ -7,7 +7,7 @@ from tfmodels.descriptors.messages import MessageDescriptor
 from tfmodels.recognition.candidates import Candidates
 from tfmodels.recognition.explanation import Explanation
 from tfmodels.recognition.kinds import Kind
-from tfmodels.recognition.object_detection import detection_verdict
+from tfmodels.recognition.other_projects import project_verdict
 from tfmodels.recognition.outline import Outline
 from tfmodels.recognition.verdict import Verdict
 
@@ -44,7 +44,7 @@ def judge_names(outline: Outline, candidates: Candidates) -> Verdict:
     marked = best_of(candidates.marked(outline.names))
     if marked.share == 1 and not marked.is_scant:
         return Verdict(marked.kinds, is_sure=True)
-    if verdict := detection_verdict(outline, candidates.registry):
+    if verdict := project_verdict(outline, candidates.registry):
         return verdict
 
     rivals = best_of(candidates.whole_catalog())

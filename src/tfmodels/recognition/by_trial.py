@@ -18,9 +18,11 @@ def judge_binary(samples: Sequence[bytes], candidates: Candidates, limits: Limit
     tried = _trials(samples, candidates.own, candidates, limits, must_fit=True)
     own = [each for each in tried if each.fits]
     trials = []
-    named_first = sorted(candidates.usual, key=lambda kind: kind not in candidates.named)
+    named_first = dict.fromkeys([*candidates.named, *candidates.usual])
     # The first sound fit ends the search, which spares loading the other types.
     for trial in _trials(samples, named_first, candidates, limits):
+        if trial.kind is candidates.stated and trial.fits and trial.is_plausible:
+            return Verdict([trial.kind], is_sure=True)
         if trial.fits and trial.convinces:
             rivals = [] if trial.kind in candidates.named else own
             return Verdict(candidates.outermost(_most_detailed([trial, *rivals])), is_sure=True)

@@ -1,5 +1,6 @@
 """The types among which one input is to be recognised."""
 
+import contextlib
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +8,14 @@ from functools import cache, cached_property, lru_cache
 
 from tfmodels.descriptors.messages import MessageDescriptor
 from tfmodels.descriptors.registry import CATALOG, Registry
+from tfmodels.diagnostics.errors import UnknownTypeError
 from tfmodels.recognition.kinds import FILE_KINDS, KINDS_IN_RECORDS, Kind, folded
+
+# The text format's specification advises this comment at the top of a file.
+_TYPE_COMMENT = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s*+#[^\n]*+)*?\s*+#\s*+proto-message:[ \t]*+\.?([\w.]+)"
+)
+_LONGEST_HEADER = 1 << 13
 
 
 class Candidates:
@@ -15,23 +23,45 @@ class Candidates:
 
     Args:
         unlike: A type to leave out of the usual kinds, with its namesakes in other packages.
+        header: The start of a text, whose comments may state its type.
 
     Attributes:
         usual: The kinds that people keep in such files, the commonest first.
-        named: Those of them that the file's name points to.
+        stated: The type that the header or the file's name spells out, if any.
+        named: That type, or else the usual kinds whose conventional name the file has.
     """
 
     def __init__(
-        self, file_name: str, in_records: bool, registry: Registry | None, unlike: str = ""
+        self,
+        file_name: str,
+        in_records: bool,
+        registry: Registry | None,
+        unlike: str = "",
+        header: bytes = b"",
     ) -> None:
         self.registry = registry or CATALOG
         self.usual = _usual(in_records, unlike.rpartition(".")[2])
         name = os.path.basename(file_name).lower()
-        self.named = [
-            kind
-            for kind in (self.usual if name else ())
-            if kind.file_name and re.search(kind.file_name, name)
-        ]
+        self.stated = self._stated(os.path.basename(file_name), header)
+        self.named = (
+            [self.stated]
+            if self.stated
+            else [
+                kind
+                for kind in (self.usual if name else ())
+                if kind.file_name and re.search(kind.file_name, name)
+            ]
+        )
+
+    def _stated(self, file_name: str, header: bytes) -> Kind | None:
+        # The service names its downloads for their type, and a browser may add " (1)".
+        parts = re.split(r"[^\w.]", file_name)[0].split(".")
+        names = [".".join(parts[:length]) for length in range(len(parts), 1, -1)]
+        found = next((name for name in names if name in self.registry), None)
+        if comment := _TYPE_COMMENT.match(header, 0, _LONGEST_HEADER):
+            with contextlib.suppress(UnknownTypeError):
+                found = self.registry.model_for(comment[1].decode()).__descriptor__.name
+        return next((k for k in self.usual if k.name == found), Kind(found)) if found else None
 
     def marked(self, top_level_names: Iterable[str]) -> list[Kind]:
         """The usual kinds that one of these names points to."""

@@ -264,3 +264,23 @@ def is_profile(space: Any) -> bool:
 
 def is_keras_metadata(metadata: Any) -> bool:
     return _mostly(metadata.nodes, lambda node: node.node_path.startswith("root"))
+
+
+def is_schema(schema: Any) -> bool:
+    def is_described(feature: Any) -> bool:
+        has_bounds = feature.presence or feature.value_count or feature.shape
+        return bool(feature.name and feature.name.isprintable() and feature.type and has_bounds)
+
+    return _mostly(schema.feature, is_described)
+
+
+def is_statistics(statistics: Any) -> bool:
+    def is_counted(feature: Any) -> bool:
+        found = feature.num_stats or feature.string_stats or feature.bytes_stats
+        return bool((feature.name or feature.path) and found and found.common_stats)
+
+    return _mostly(statistics.datasets, lambda each: _mostly(each.features, is_counted))
+
+
+def is_anomalies(anomalies: Any) -> bool:
+    return bool(anomalies.baseline) and is_schema(anomalies.baseline)

@@ -1,13 +1,21 @@
 """Files that people take for protobufs, and what to tell them."""
 
+import codecs
+import contextlib
 import functools
 import re
 
-from tfmodels.codec import read_varint
+from tfmodels.codec import WireError, read_varint
 
 _NO_PROTOBUF = "not a protobuf"
 _OPENING = rb"(?:\xef\xbb\xbf)?\s*+"
 _TABLE_MAGIC = bytes.fromhex("57fb808b247547db")
+_ONNX = (
+    "this is an ONNX model, which is a protobuf but none of TensorFlow's; "
+    "give its types with --proto-module onnx.onnx_ml_pb2, or with --proto"
+)
+_ONNX_FIELDS = 8
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}".encode()
 _SIGNATURES = (
     (
         _OPENING + rb"version https://git-lfs",
@@ -27,7 +35,7 @@ _SIGNATURES = (
     (rb".{257}ustar", "this is a tar archive, which cannot be read from a pipe; name its file"),
     (
         rb"\x08[\x03-\x0f]\x12.(?:pytorch|onnx|[a-z]+2onnx)",
-        "this is an ONNX model, which is a protobuf but none of TensorFlow's",
+        _ONNX,
     ),
     (rb"\x80[\x02\x03][a-z}\](]|\x80[\x04\x05]\x95", f"this is a Python pickle, {_NO_PROTOBUF}"),
     (rb'.{4}\0{4}\{"', f"this is a safetensors file, {_NO_PROTOBUF}"),
@@ -61,7 +69,42 @@ def foreign_file(data: bytes) -> str | None:
     if _is_snappy(data):
         return "this is compressed with Snappy, which is not read; use GZIP, ZLIB or no compression"
     found = _any_signature().match(data, 0, 1024)
-    return _SIGNATURES[found.lastindex - 1][1] if found and found.lastindex else None
+    if found and found.lastindex:
+        return _SIGNATURES[found.lastindex - 1][1]
+    if _was_saved_as_text(data):
+        return (
+            "this binary file was once read or saved as text, which turned its high bytes into "
+            "EF BF BD; that cannot be undone, so copy the original again as bytes"
+        )
+    return _ONNX if _is_onnx(data) else None
+
+
+def _was_saved_as_text(data: bytes) -> bool:
+    if (first := data.find(_REPLACEMENT)) < 0:
+        return False
+    sample = data[: first + 4096]
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(sample)  # The sample may cut a character.
+    except UnicodeDecodeError:
+        return False
+    return re.search(rb"[\0-\x08\x0e-\x1f]", sample) is not None
+
+
+def _is_onnx(data: bytes) -> bool:
+    """Whoever wrote it, a model has its version in field 1, a graph in 7 and op sets in 8."""
+    if not re.match(rb"\x08[\x03-\x1f]", data):
+        return False
+    position, has_graph = 0, False
+    with contextlib.suppress(WireError):
+        for _ in range(_ONNX_FIELDS):
+            tag, position = read_varint(data, position, len(data))
+            value, position = read_varint(data, position, len(data))
+            if tag == 8 << 3 | 2:
+                op_set = data[position : position + min(value, 64)]
+                return has_graph and bool(re.fullmatch(rb"(?s)(\n.[\w.]*)?\x10.", op_set))
+            has_graph |= tag == 7 << 3 | 2
+            position += value if tag & 7 == 2 else 0
+    return False
 
 
 @functools.cache

@@ -37,7 +37,8 @@ def recognise_type(
         RuleError: If no type is sure.
         Stop: If the log has the reason, as it does for a syntax error.
     """
-    candidates = Candidates(name, in_records, registry)
+    header = samples[0] if samples and format != "binary" else b""
+    candidates = Candidates(name, in_records, registry, header=header)
     if not any(map(bytes.strip, samples)):
         reason = f"the input is empty, which fits any type; {ASK_FOR_TYPE}"
         verdict = Verdict(candidates.named[:1], is_sure=True, reason=reason)
