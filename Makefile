@@ -6,8 +6,8 @@ BIN = .venv/bin
 TF_BIN = .venv-tensorflow/bin
 FUZZER = .venv-fuzz/lib/python*/site-packages/asan_with_fuzzer.so
 SANITIZED = -fsanitize=address,fuzzer-no-link
-ENGINE_TYPES = $(wildcard src/tfmodels/codec/*.pxd src/tfmodels/codec/*/*.pxd)
-ENGINE = $(ENGINE_TYPES) $(ENGINE_TYPES:.pxd=.py) $(wildcard src/tfmodels/codec/*.pyx)
+ENGINE_TYPES = $(shell find src -name '*.pxd')
+ENGINE = $(ENGINE_TYPES) $(ENGINE_TYPES:.pxd=.py) $(shell find src -name '*.pyx')
 
 .PHONY: run test lint generate conformance bench bench-service fuzz node-tools test-tensorflow test-beam extract pins
 

@@ -71,7 +71,7 @@ def test_binary_that_was_saved_as_text_is_told_so(type):
 
 
 def test_records_that_were_saved_as_text_are_told_so():
-    data = record_file([example(n=[1])] * 9).decode(errors="replace").encode()
+    data = record_file([example(1)] * 9).decode(errors="replace").encode()
     assert "saved as text" in validate(data, filename="a.tfrecord").findings[0].message
 
 

@@ -1,7 +1,9 @@
 """The arguments and options that several commands share."""
 
 import functools
+import importlib
 from collections.abc import Callable, Iterable
+from types import ModuleType
 from typing import Annotated, TypeVar
 
 import typer
@@ -20,23 +22,36 @@ def not_empty(paths: _Paths) -> _Paths:
 
 
 def registry_of(
-    paths: Iterable[str] | None, include: Iterable[str] | None = None
+    paths: Iterable[str] | None,
+    include: Iterable[str] | None = None,
+    modules: Iterable[str] | None = None,
 ) -> Registry | None:
-    """The types that `--proto` gives, or None without it. A bad file is bad usage."""
-    return _loaded(tuple(paths), tuple(include or ())) if paths else None
+    """The types that `--proto` and `--proto-module` give, or None. A bad one is bad usage."""
+    if not paths and not modules:
+        return None
+    return _loaded(tuple(paths or ()), tuple(include or ()), tuple(modules or ()))
+
+
+def _module(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except Exception as error:  # Generated code raises errors of its own beside a newer protobuf.
+        problem = f"cannot import {name}: {'; '.join(str(error).splitlines())}"
+        raise typer.BadParameter(problem, param_hint="'--proto-module'") from None
 
 
 @functools.lru_cache(maxsize=1)
-def _loaded(paths: tuple[str, ...], include: tuple[str, ...]) -> Registry:
+def _loaded(paths: tuple[str, ...], include: tuple[str, ...], modules: tuple[str, ...]) -> Registry:
     from tfmodels import load_protos
 
+    imported = list(map(_module, modules))
     try:
-        return load_protos(*paths, include=include)
+        return load_protos(*paths, *imported, include=include)
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except (ValueError, ImportError) as error:
         problem = "; ".join(str(error).splitlines())
-    raise typer.BadParameter(problem, param_hint="'--proto'")
+    raise typer.BadParameter(problem, param_hint="'--proto'" if paths else "'--proto-module'")
 
 
 def _remembered(key: str) -> Callable[[typer.Context, list[str] | None], list[str] | None]:
@@ -54,9 +69,8 @@ def full_type_name(context: typer.Context, name: str | None) -> str | None:
     """A slip in the name is bad usage, and is refused before any file is read."""
     if name is None:
         return None
-    registry = (
-        registry_of(context.meta.get("proto"), context.meta.get("include")) or tfmodels.CATALOG
-    )
+    given = map(context.meta.get, ("proto", "include", "module"))
+    registry = registry_of(*given) or tfmodels.CATALOG
     try:
         return str(registry.model_for(name).__descriptor__.name)
     except tfmodels.UnknownTypeError as error:
@@ -76,8 +90,6 @@ def _one_of(names: list[str]) -> Callable[[str | None], str | None]:
     return chosen
 
 
-_READABLE = [name for name, format in FORMATS.items() if format.is_readable]
-
 File = Annotated[
     str,
     typer.Argument(
@@ -96,7 +108,7 @@ Type = Annotated[
         help="The message type, such as GraphDef. Recognised if left out.",
     ),
 ]
-# These two are eager so that `--type` finds the types, in whatever order they come.
+# These three are eager so that `--type` finds the types, in whatever order they come.
 Proto = Annotated[
     list[str] | None,
     typer.Option(
@@ -118,14 +130,24 @@ ProtoInclude = Annotated[
         help="A folder in which to find the imports of --proto. May be repeated.",
     ),
 ]
+ProtoModule = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--proto-module",
+        metavar="NAME",
+        callback=_remembered("module"),
+        is_eager=True,
+        help="Your own types, from an installed _pb2 module, which is imported. May be repeated.",
+    ),
+]
 From = Annotated[
     str | None,
     typer.Option(
         "--from",
         metavar="FORMAT",
-        callback=_one_of(_READABLE),
-        help=f"The input's format: {_listed(_READABLE)}. Recognised if left out, but for "
-        "delimited.",
+        callback=_one_of(list(FORMATS)),
+        help=f"The input's format: {_listed(list(FORMATS))}. Recognised if left out, but for "
+        "delimited and rows.",
     ),
 ]
 To = Annotated[

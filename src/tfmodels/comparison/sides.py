@@ -59,7 +59,7 @@ def diff(
         ValueError: If the two are of different types.
     """
     old, new = (
-        layout.served(each) if isinstance(each, str | os.PathLike) else as_model(each, registry)
+        _place(each) if isinstance(each, str | os.PathLike) else as_model(each, registry)
         for each in (a, b)
     )
     options = {"format": format, "ignore_unknown": ignore_unknown, "registry": registry}
@@ -85,6 +85,19 @@ def diff(
         if changes and type_name not in (_MODEL, "tensorflow.MetaGraphDef"):
             unchecked.append("Only the signatures of a SavedModel or a meta graph can break.")
     return sorted(changes, key=_rank)
+
+
+def _place(path: str | os.PathLike[str]) -> Location:
+    try:
+        return layout.served(path)
+    except DecodeError as error:
+        raise _naming(os.fspath(path), error) from None
+
+
+def _naming(file: str, error: DecodeError) -> DecodeError:
+    return DecodeError(
+        each.model_copy(update={"file": each.file or file}) for each in error.findings
+    )
 
 
 def _rank(found: Change) -> tuple[bool, ...]:
@@ -119,8 +132,7 @@ def _messages_of(source: Input) -> Iterator[Message]:
     try:
         yield from source.messages()
     except DecodeError as error:
-        named = [finding.model_copy(update={"file": source.name}) for finding in error.findings]
-        raise DecodeError(named) from None
+        raise _naming(source.name, error) from None
 
 
 def _message_changes(

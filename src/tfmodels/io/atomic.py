@@ -2,21 +2,27 @@
 
 import contextlib
 import errno
+import io
 import os
 import re
 import shutil
 import stat
 from collections.abc import Iterable
+from typing import IO
 
 from tfmodels.formats.compression import Compression, packed
 from tfmodels.recognition.formats import compression_of_name
+from tfmodels.storage import is_url
 
 _OWN_DESCRIPTORS = r"/dev/fd|/proc/{pid}(/task/[0-9]+)?/fd"
 _MOST_LINKS = 40
 
 
 def write_file(
-    path: str | os.PathLike[str], chunks: Iterable[bytes], *, compression: Compression | None = None
+    path: str | os.PathLike[str] | IO[bytes],
+    chunks: Iterable[bytes],
+    *,
+    compression: Compression | None = None,
 ) -> None:
     """Write a file all at once or not at all: if `chunks` raises, an existing file is untouched.
 
@@ -24,16 +30,25 @@ def write_file(
     an open descriptor such as /dev/stderr cannot be replaced, and is written as the chunks come.
 
     Args:
-        path: The file. The suffix `.gz` means gzip, and `.zlib` or `.zz` zlib.
+        path: The file. The suffix `.gz` means gzip, and `.zlib` or `.zz` zlib. Or an open binary
+            stream, which is written as the chunks come and left open. Its name is not looked at,
+            since it may be compressing already.
         chunks: The content, such as a `Conversion`.
         compression: "gzip" or "zlib", whatever the suffix.
 
     Raises:
-        OSError: If the path is a folder or a read-only file, or cannot be written.
+        OSError: If the path is a folder, a read-only file or a URL, or cannot be written.
+        TypeError: If the stream is one of text.
     """
-    name = os.fspath(path)
     if compression not in (None, "gzip", "zlib"):
         raise ValueError("compression is 'gzip' or 'zlib'")
+    if not isinstance(path, str | bytes | os.PathLike):
+        _write_stream(path, packed(chunks, compression) if compression else chunks)
+        return
+    name = os.fspath(path)
+    if is_url(name):
+        problem = "a URL can only be read; write to a file, or to a stream from fsspec.open"
+        raise OSError(errno.EROFS, problem, name)
     if compression := compression or compression_of_name(name):
         chunks = packed(chunks, compression)
     if _is_replaced(name):
@@ -43,6 +58,17 @@ def write_file(
     descriptor = _own_descriptor(name)
     with open(name if descriptor is None else os.dup(descriptor), "wb") as stream:
         stream.writelines(chunks)
+
+
+def _write_stream(stream: IO[bytes], chunks: Iterable[bytes]) -> None:
+    if isinstance(stream, io.TextIOBase) or not hasattr(stream, "write"):
+        raise TypeError(
+            f"expected a path or a stream opened with 'wb', not {type(stream).__name__}"
+        )
+    for chunk in chunks:
+        written = stream.write(chunk)
+        while isinstance(stream, io.RawIOBase) and written < len(chunk):  # It may take only a part.
+            written += stream.write(chunk[written:])
 
 
 def _is_replaced(name: str) -> bool:

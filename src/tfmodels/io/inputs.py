@@ -12,7 +12,7 @@ from tfmodels.diagnostics.errors import DecodeError, warn_of
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.diagnostics.log import Log
-from tfmodels.formats import FORMATS, RECORD_FORMATS, require_format
+from tfmodels.formats import FORMATS, require_format
 from tfmodels.formats.compression import Compression
 from tfmodels.formats.framing import BrokenInput
 from tfmodels.formats.reading import Reading
@@ -61,6 +61,8 @@ class Input:
 
     # Whether content that is not recognised as records is to be read as records all the same.
     expects_records = False
+    # Sees each record of Examples before the general reader does. Set it before iterating.
+    shortcut: Any = None
     _records: RecordReader | None = None
     _own_file: IO[bytes] | None = None
 
@@ -78,7 +80,7 @@ class Input:
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self.model = None if type is None else resolve(type, registry)
-        self.format = None if format is None else require_format(format).name
+        self.format = None if format is None else require_format(format, FORMATS).name
         self.name, self.registry, self.limits = name, registry, limits
         stream: Any = source
         if isinstance(source, io.TextIOBase):
@@ -148,7 +150,7 @@ class Input:
     @property
     def has_records(self) -> bool:
         """Whether the format is one of records."""
-        return self.format in RECORD_FORMATS
+        return self.format is not None and FORMATS[self.format].holds_records
 
     @property
     def compression(self) -> Compression | None:
@@ -180,6 +182,7 @@ class Input:
         self.format = self.format or self._record_format(name)
         if self.format and self.has_records:
             self._records = RecordReader(self._bytes, FORMATS[self.format], self._reading, name)
+            self._records.shortcut = self.shortcut
             yield from self._records.readings(self.allow_unfinished)
             self._close()
             return

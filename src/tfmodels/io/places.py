@@ -97,7 +97,7 @@ def entered(path: PathLike | Location, limits: Limits = DEFAULT_LIMITS) -> Locat
     """The place of a path or a URL or, if that is an archive, of the folder in it.
 
     Raises:
-        DecodeError: If the archive is bad. Each finding's `file` is a whole path.
+        DecodeError: If the archive is bad. A finding about a member has its whole path as `file`.
     """
     place = locate(path)
     try:
@@ -105,7 +105,7 @@ def entered(path: PathLike | Location, limits: Limits = DEFAULT_LIMITS) -> Locat
         return folder_in(archive) if archive else place
     except DecodeError as error:
         named = [
-            each.model_copy(update={"file": "/".join(filter(None, (str(place), each.file)))})
+            each.model_copy(update={"file": f"{place}/{each.file}"}) if each.file else each
             for each in error.findings
         ]
         raise DecodeError(named) from None

@@ -34,6 +34,7 @@ def diff(
     ignore_unknown: options.IgnoreUnknown = False,
     proto: options.Proto = None,
     proto_include: options.ProtoInclude = None,
+    proto_module: options.ProtoModule = None,
 ) -> int:
     """Show what changed between two messages or models.
 
@@ -54,7 +55,7 @@ def diff(
         type=type,
         format=format,
         ignore_unknown=ignore_unknown,
-        registry=options.registry_of(proto, proto_include),
+        registry=options.registry_of(proto, proto_include, proto_module),
         as_json=as_json,
         only_breaking=breaking,
     )

@@ -22,6 +22,7 @@ def types(
     ] = "",
     proto: options.Proto = None,
     proto_include: options.ProtoInclude = None,
+    proto_module: options.ProtoModule = None,
 ) -> None:
     """List the full names of the message types.
 
@@ -31,7 +32,7 @@ def types(
       tfmodels types 'tensorflow.eager.*'
       tfmodels types --proto protos/ 'acme.*'
     """
-    list_types(pattern, options.registry_of(proto, proto_include))
+    list_types(pattern, options.registry_of(proto, proto_include, proto_module))
 
 
 def list_types(pattern: str, registry: Registry | None) -> None:

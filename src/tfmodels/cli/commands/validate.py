@@ -104,6 +104,7 @@ def validate(
     ] = 1,
     proto: options.Proto = None,
     proto_include: options.ProtoInclude = None,
+    proto_module: options.ProtoModule = None,
 ) -> int:
     """Report every fault in the files, with its place.
 
@@ -135,7 +136,7 @@ def validate(
         "type": type,
         "format": format,
         "ignore_unknown": ignore_unknown,
-        "registry": options.registry_of(proto, proto_include),
+        "registry": options.registry_of(proto, proto_include, proto_module),
         **checks,
     }
     validation = Validation(keywords, as_json, strict)
