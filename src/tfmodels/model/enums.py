@@ -3,7 +3,7 @@
 from typing import Any
 
 import betterproto2
-from pydantic import GetCoreSchemaHandler
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from tfmodels.descriptors.enums import EnumDescriptor, enum_descriptor
@@ -45,9 +45,11 @@ def _core_schema(enum: EnumDescriptor) -> CoreSchema:
         serialization=core_schema.plain_serializer_function_ser_schema(
             enum.to_json, when_used="json"
         ),
-        metadata={
-            "pydantic_js_functions": [
-                lambda _, handler: enum.schema(reading=handler.mode == "validation")
-            ]
-        },
+        metadata={"pydantic_js_functions": [lambda _, handler: _json_schema(enum, handler)]},
     )
+
+
+def _json_schema(enum: EnumDescriptor, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+    from tfmodels.model.json_schema_values import enum_schema
+
+    return enum_schema(enum, handler)
