@@ -178,7 +178,7 @@ class TestVariables:
     def test_a_saver_that_computes_its_names_is_not_judged_in_silence(self, copy):
         def compute(meta_graph):
             (restore,) = [node for node in meta_graph.graph_def.node if node.op == "RestoreV2"]
-            restore.input[1] = "words"
+            restore.input[1] = restore.input[0]
 
         edit_model(folder := copy("version_1"), compute)
         assert len(tfmodels.validate_file(folder).unchecked) == 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tfmodels.checks.rules.dataflow import Block, Program, data_inputs, funcs_in
-from tfmodels.checks.rules.unsafe.own_files import RESTORE_OPS
+from tfmodels.checks.rules.runs import RESTORE_OPS
 from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef, TensorShapeProto
 from tfmodels.savedmodel.checkpoint.index import name_of
 

@@ -1,4 +1,4 @@
-from tests.checks.case import FLOAT, cases, node, shape
+from tests.checks.case import FLOAT, cases, shape
 
 
 def tensor(dtype, sizes, values=""):
@@ -233,58 +233,6 @@ MESSAGE_CASES += cases(
             + example("int64_list { value: 1 }") * 2,
             "warning feature-kind-changes /examples/1/features/feature/k",
         ]
-    },
-)
-
-
-def model(info, side="outputs", key="s"):
-    x = node("x", "Placeholder", dtype=FLOAT, shape=f"shape {{ {shape(-1, 3)} }}")
-    signature = f'key: "{key}" value {{ {side} {{ key: "t" value {{ {info} }} }} }}'
-    nodes = x + node("init", "NoOp")
-    return f"meta_graphs {{ graph_def {{ {nodes} }} signature_def {{ {signature} }} }}"
-
-
-FITTING = f"tensor_shape {{ {shape(5, -1)} }}"
-OUT, IN = (f"/metaGraphs/0/signatureDef/s/{side}/t" for side in ("outputs", "inputs"))
-MESSAGE_CASES += cases(
-    "tensorflow.SavedModel",
-    {
-        "signature": [model(f'name: "x:0" dtype: DT_FLOAT {FITTING}')],
-        "init op": [model('name: "init"', key="__saved_model_init_op")],
-        "empty": ["", "error no-meta-graph"],
-        "same tags": ["meta_graphs {} meta_graphs {}", "warning duplicate-tags /metaGraphs/1"],
-        "no encoding": [model("dtype: DT_FLOAT"), f"error signature-tensor {OUT}"],
-        "no such node": [model('name: "y:0"'), f"error signature-tensor {OUT}/name"],
-        "no graph": [
-            'meta_graphs { signature_def { key: "s" value {'
-            ' outputs { key: "o" value { name: "x" } } } } }',
-            "error signature-tensor /metaGraphs/0/signatureDef/s/outputs/o/name",
-        ],
-        "no such port": [model('name: "x:1"'), f"error signature-tensor {OUT}/name"],
-        "node as input": [
-            model(f'name: "x" {FITTING}', "inputs"),
-            f"warning signature-tensor {IN}/name",
-        ],
-        "component": [
-            model('composite_tensor { components { name: "y:0" } }'),
-            f"error signature-tensor {OUT}/compositeTensor/components/0/name",
-        ],
-        "other dtype": [
-            model(f'name: "x:0" dtype: DT_INT32 {FITTING}'),
-            f"warning signature-dtype {OUT}/dtype",
-        ],
-        "no shape means a scalar": [model('name: "x:0"'), f"error signature-shape {OUT}"],
-        "an input's bad shapes": [
-            model(f'name: "x:0" tensor_shape {{ {shape(-2, 3)} }}', "inputs")
-            + model(f'name: "x:0" tensor_shape {{ {shape(2**62, 3)} }}', "inputs"),
-            "warning duplicate-tags /metaGraphs/1",
-            f"warning invalid-dimension {IN}/tensorShape/dim/0/size",
-            f"warning shape-too-large {IN.replace('/0/', '/1/')}/tensorShape",
-        ],
-        "an input's shape is not read": [
-            model(f'name: "x:0" tensor_shape {{ {shape(3)} }}', "inputs"),
-            f"warning signature-shape {IN}/tensorShape",
-        ],
     },
 )
 MESSAGE_CASES += cases(

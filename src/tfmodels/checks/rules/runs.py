@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 INIT_SIGNATURE = "__saved_model_init_op"
 # These name an op to run, not a tensor, and no client calls them.
 OP_SIGNATURES = (INIT_SIGNATURE, "__saved_model_train_op")
+RESTORE_OPS = ("Restore", "RestoreSlice", "RestoreV2", "DTensorRestoreV2")
 ASSETS_COLLECTION = "saved_model_assets"
 # Without an init signature, the first of these collections that exists names the init op.
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")

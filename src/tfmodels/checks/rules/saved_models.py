@@ -17,9 +17,13 @@ from tfmodels.checks.faults import (
 )
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.ops.signatures import UNKNOWN
+from tfmodels.checks.rules.dataflow import node_name
 from tfmodels.checks.rules.graphs.bodies import port_number
 from tfmodels.checks.rules.graphs.graph_defs import Graph
 from tfmodels.checks.rules.op_defs import op_faults
+from tfmodels.checks.rules.runs import OP_SIGNATURES
+from tfmodels.checks.rules.sessions.answering import answering_faults, tags_of
+from tfmodels.checks.rules.sessions.loading import loading_faults
 from tfmodels.checks.values.dtypes import dtype_name, without_ref
 from tfmodels.checks.values.shapes import are_compatible, shape_fault, shape_text
 from tfmodels.diagnostics.limits import MAX_DEPTH
@@ -32,14 +36,14 @@ if TYPE_CHECKING:
         NodeDef,
         OpList,
         SavedModel,
+        SavedObjectGraph,
         SignatureDef,
         TensorInfo,
         TensorShapeProto,
         TypeSpecProto,
     )
 
-# These name an op to run, not a tensor.
-_OP_SIGNATURES = ("__saved_model_init_op", "__saved_model_train_op")
+_FIRST_WITH_KERAS_3 = (2, 16)
 
 
 class _Tensor(NamedTuple):
@@ -48,17 +52,18 @@ class _Tensor(NamedTuple):
 
 
 def saved_model_faults(model: SavedModel, path: Path, context: Context) -> Faults:
-    """Whether each meta graph can be picked by its tags."""
+    """Whether each meta graph can be picked by its tags, and whether the served one can answer."""
     if not model.meta_graphs:
         yield error("no-meta-graph", path, "the SavedModel has no meta graph, so nothing can load")
     seen = set()
     for index, meta_graph in enumerate(model.meta_graphs):
-        tags = frozenset(meta_graph.meta_info_def.tags if meta_graph.meta_info_def else ())
+        tags = tags_of(meta_graph)
         if tags in seen:
             problem = f"an earlier meta graph has the same tags ({choices(sorted(tags))})"
             place = (path, "metaGraphs", index)
             yield warning("duplicate-tags", place, f"{problem}, so this one is never loaded")
         seen.add(tags)
+    yield from answering_faults(model, path)
 
 
 def meta_graph_faults(meta_graph: MetaGraphDef, path: Path, context: Context) -> Faults:
@@ -69,8 +74,13 @@ def meta_graph_faults(meta_graph: MetaGraphDef, path: Path, context: Context) ->
     yield from graph.all_faults(meta_graph)
     for key, signature in meta_graph.signature_def.items():
         place = (path, "signatureDef", key)
-        for fault in _signature_faults(signature, place, graph, key in _OP_SIGNATURES):
+        for fault in _signature_faults(signature, place, graph, key in OP_SIGNATURES):
             yield fault.about(f"signature {excerpt(key)}")
+    # The meta graph of a checkpoint has neither tags nor objects.
+    if tags_of(meta_graph) or meta_graph.object_graph_def:
+        yield from loading_faults(meta_graph, path, lambda name: _why_not_fed(name, graph))
+    if objects := meta_graph.object_graph_def:
+        yield from _optimizer_faults(objects, (path, "objectGraphDef"), context)
 
 
 def stripped_op_faults(ops: OpList, path: Path, context: Context) -> Faults:
@@ -132,7 +142,7 @@ def _signature_faults(signature: SignatureDef, path: Path, graph: Graph, names_o
 
 def _find(name: str, path: Path, graph: Graph, is_op: bool) -> _Tensor | Fault | None:
     """The tensor of this name, why there is none, or None if nothing can be said."""
-    node, colon, digits = name.partition(":")
+    node, colon, digits = (name.removeprefix("^") if is_op else name).partition(":")
     port = port_number(digits) if colon else 0
     if port is None:
         return error("signature-tensor", path, f"{excerpt(name)} must be of the form 'node:0'")
@@ -151,6 +161,38 @@ def _find(name: str, path: Path, graph: Graph, is_op: bool) -> _Tensor | Fault |
         f"{excerpt(name)} does not exist: {excerpt(node)} has {count(outputs.count, 'output')}"
     )
     return error("signature-tensor", path, problem) if colon else None
+
+
+def _optimizer_faults(objects: SavedObjectGraph, path: Path, context: Context) -> Faults:
+    """Python's loader makes an optimizer's slots by a method that only Keras 2 has."""
+    if tuple(map(int, context.release.name.split("."))) < _FIRST_WITH_KERAS_3:
+        return
+    for index, saved in enumerate(objects.nodes):
+        if (
+            saved.slot_variables
+            and saved.user_object
+            and saved.user_object.identifier == "optimizer"
+        ):
+            problem = (
+                "the model holds an optimizer of Keras 2: Serving loads it, but from TensorFlow "
+                "2.16 on tf.saved_model.load needs tf_keras; or save with include_optimizer=False"
+            )
+            yield warning("needs-tf-keras", (path, "nodes", index), problem)
+            return
+
+
+def _why_not_fed(name: str, graph: Graph) -> str | None:
+    """Why a tensor cannot take a path. A node that is not there is the folder's finding."""
+    if node_name(name) not in graph.numbers:
+        return None
+    if name.startswith("^"):
+        return f"{excerpt(name)} is a control input, not a tensor"
+    found = _find(name if ":" in name else f"{name}:0", None, graph, is_op=False)
+    if isinstance(found, Fault):
+        return found.message
+    if found and dtype_name(found.dtype) != "DT_STRING" and found.dtype != UNKNOWN:
+        return f"{excerpt(name)} is {dtype_name(found.dtype)}, not DT_STRING"
+    return None
 
 
 def _tensor_names(info: TensorInfo, path: Path) -> Iterator[tuple[str, Path]]:

@@ -1,0 +1,49 @@
+"""A meta graph as the rules of this package see it."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tfmodels.checks.rules.dataflow import Block, Program
+from tfmodels.checks.rules.runs import runs_of
+from tfmodels.diagnostics.paths import Path
+
+if TYPE_CHECKING:
+    from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef
+
+
+class Served:
+    """A meta graph with its program, and the places of its nodes.
+
+    Attributes:
+        runs: Each run, with the nodes of the graph that it needs.
+    """
+
+    def __init__(self, meta_graph: MetaGraphDef, path: Path) -> None:
+        self.meta_graph, self.path = meta_graph, path
+        self.program = Program(meta_graph.graph_def)
+        self.runs = [
+            (run, self.program.needed_by(run.fetches, run.feeds)) for run in runs_of(meta_graph)
+        ]
+
+    def nodes_with(self, ops: Container[str]) -> Iterator[NodeDef]:
+        """The nodes of the graph and of all functions that have one of these ops."""
+        blocks = (self.program.graph, *self.program.functions)
+        return (node for block in blocks for node in block.nodes if node.op in ops)
+
+    def path_of(self, node: NodeDef) -> Path:
+        return self._paths[id(node)]
+
+    @cached_property
+    def _paths(self) -> dict[int, Path]:
+        graph: Path = (self.path, "graphDef")
+        lists: list[tuple[Block, Path]] = [(self.program.graph, (graph, "node"))]
+        for number, function in enumerate(self.program.functions):
+            lists.append((function, (graph, "library", "function", number, "nodeDef")))
+        return {
+            id(node): (place, index)
+            for block, place in lists
+            for index, node in enumerate(block.nodes)
+        }
