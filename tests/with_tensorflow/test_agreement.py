@@ -9,8 +9,9 @@ tf = pytest.importorskip("tensorflow")
 
 from tfmodels import GraphDef, check  # noqa: E402
 from tools import extract_ops  # noqa: E402
-from tools.agreement.comparison import AGREED, compare  # noqa: E402
+from tools.agreement.cases import agreement  # noqa: E402
 from tools.agreement.judge import Judge  # noqa: E402
+from tools.agreement.mutants import compare  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +26,6 @@ def results(judge, family, mutants):
     # Neither side may agree by always saying the same.
     assert min(counted["both accept"], counted["both refuse"]) > mutants / 5
     return counted
-
-
-def agreement(counted):
-    return sum(counted[result] for result in AGREED) / counted.total()
 
 
 def test_tensors_get_tensorflows_verdict_and_values(judge):

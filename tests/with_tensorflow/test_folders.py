@@ -1,4 +1,4 @@
-"""Folders and checkpoints against real TensorFlow. tools.agreement.folders runs more cases."""
+"""Folders and checkpoints against real TensorFlow. `python -m tools.agreement` runs more cases."""
 
 import contextlib
 import shutil
@@ -18,9 +18,10 @@ from tests.savedmodel.building import EXPORT, FIXTURES, copy_of, edit_model, wri
 from tests.savedmodel.faults import DANGLING, NUMBERS  # noqa: E402
 from tfmodels.checks.values.dtypes import DTYPES  # noqa: E402
 from tfmodels.savedmodel.farmhash import SHORTEST, fingerprint64  # noqa: E402
-from tools.agreement.folders.comparison import AGREED, compare  # noqa: E402
-from tools.agreement.folders.exports import export_all  # noqa: E402
-from tools.agreement.folders.loader import Loader  # noqa: E402
+from tools.agreement.cases import agreement  # noqa: E402
+from tools.agreement.damage import compare  # noqa: E402
+from tools.agreement.exports.layouts import export_all  # noqa: E402
+from tools.agreement.judge import Judge  # noqa: E402
 
 NUMERIC = {dtype.name: number for number, dtype in DTYPES.items() if dtype.size}
 
@@ -181,8 +182,8 @@ def test_damaged_folders_get_tensorflows_verdict():
     models = sorted(
         path.parent for root in (FIXTURES, EXPORT) for path in root.glob("*/saved_model.pb")
     )
-    with Loader() as loader:
-        results = Counter(case.result for case in compare(loader, models, 300, seed=0))
-    assert sum(results[result] for result in AGREED) >= 297
+    with Judge() as judge:
+        results = Counter(case.result for case in compare(judge, models, 300, seed=0))
+    assert agreement(results) >= 0.99
     # Neither side may agree by always saying the same.
-    assert min(results[result] for result in AGREED) >= 50
+    assert min(results["both accept"], results["both refuse"]) >= 50

@@ -1,1 +1,1 @@
-"""Compare the checks with real TensorFlow on randomly damaged graphs, tensors and models."""
+"""Compare the checks with real TensorFlow, on exports and on damaged messages and folders."""

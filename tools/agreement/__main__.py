@@ -1,48 +1,63 @@
 """Print how often the checks and TensorFlow agree. Needs TensorFlow and the `numpy` extra."""
 
 import argparse
-from collections import Counter
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from tfmodels import GraphDef, load
-from tools.agreement.comparison import AGREED, Case, compare
+from tools.agreement import answers, damage, mutants
+from tools.agreement.cases import Case, print_results
 from tools.agreement.judge import Judge
 
-_MUTANTS = {"graph": 3000, "tensor": 1500, "model": 100}
+# How many cases each family has, unless the command says.
+_FAMILIES = {
+    "graph": 3000,
+    "tensor": 1500,
+    "model": 100,
+    "damage": 300,
+    "graph-bits": 300,
+    "exports": 110,
+    "edits": 300,
+}
+_EXPORTS_TO_EDIT = 55
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.agreement", description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, help="more GraphDefs to mutate")
-    for family, mutants in _MUTANTS.items():
-        parser.add_argument(f"--{family}s", type=int, default=mutants, metavar="MUTANTS")
+    parser.add_argument("family", choices=_FAMILIES)
+    parser.add_argument("inputs", nargs="*", type=Path, help="more GraphDefs, or more SavedModels")
+    parser.add_argument("--cases", type=int)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--show", action="store_true", help="print every disagreement")
+    parser.add_argument("--all", action="store_true", help="print the cases that agree too")
     options = parser.parse_args()
-    graphs = [bytes(load(file, GraphDef)) for file in options.files]
-    with Judge() as judge:
-        for family in _MUTANTS:
-            results: Counter[str] = Counter()
-            if mutants := getattr(options, f"{family}s"):
-                more_seeds = graphs if family == "graph" else []
-                for case in compare(judge, family, mutants, options.seed, more_seeds):
-                    results[case.result] += 1
-                    if options.show and case.result not in AGREED:
-                        _show(case)
-                _summarise(family, results)
+    number = _FAMILIES[options.family] if options.cases is None else options.cases
+    with Judge() as judge, tempfile.TemporaryDirectory() as scratch:
+        cases = _cases(judge, Path(scratch), options.family, options.inputs, number, options.seed)
+        print_results(options.family, cases, shows_all=options.all)
 
 
-def _show(case: Case) -> None:
-    theirs = " ".join(case.verdict.reason.split())
-    ours = str(case.findings[0]) if case.findings else ""
-    print(case.result, case.mutation, theirs[-400:], ours, sep=" | ", flush=True)
-
-
-def _summarise(family: str, results: Counter[str]) -> None:
-    agreed = sum(results[result] for result in AGREED)
-    print(f"{family}s: {agreed:,} of {results.total():,} agree ({agreed / results.total():.1%})")
-    for result, number in sorted(results.items()):
-        print(f"  {number:6,}  {result}", flush=True)
+def _cases(
+    judge: Judge, root: Path, family: str, inputs: list[Path], number: int, seed: int
+) -> Iterator[Case]:
+    if family in mutants.FAMILIES:
+        graphs = [bytes(load(file, GraphDef)) for file in inputs]
+        return mutants.compare(judge, family, number, seed, graphs)
+    if family in ("damage", "graph-bits"):
+        folders = judge.ask("export_layouts", root, patience=300).result + inputs
+        harm = damage.any_damage if family == "damage" else damage.flip_in_graph
+        return damage.compare(judge, folders, number, seed, harm)
+    models = answers.export(judge, root, number if family == "exports" else _EXPORTS_TO_EDIT, seed)
+    models |= dict.fromkeys(inputs, "given")
+    if family == "edits":
+        # An edit of a model that fails already would agree for the wrong reason.
+        sound = {
+            folder: words
+            for folder, words in models.items()
+            if answers.answer(judge, folder).outcome == "accepted"
+        }
+        models = answers.edited(sound, root, number, seed)
+    return answers.compare(judge, models)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""TensorFlow in a process of its own, since some damaged graphs crash it or never finish."""
+"""TensorFlow in a process of its own, since some damaged inputs crash it or never finish."""
 
 import logging
 import multiprocessing
@@ -31,17 +31,19 @@ class Judge:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._stop()
+        self.stop()
 
-    def ask(self, function: str, argument: object, patience: float = _PATIENCE_SECONDS) -> Verdict:
+    def ask(
+        self, function: str, *arguments: object, patience: float = _PATIENCE_SECONDS
+    ) -> Verdict:
         _, pipe = self._worker or self._start()
-        pipe.send((function, argument))
+        pipe.send((function, arguments))
         try:
             verdict: Verdict = pipe.recv() if pipe.poll(patience) else Verdict("endless")
         except EOFError:
             verdict = Verdict("crashed", reason="TensorFlow crashed")
         if verdict.outcome in ("crashed", "endless"):
-            self._stop()
+            self.stop()
         return verdict
 
     def _start(self) -> tuple[BaseProcess, Connection]:
@@ -52,7 +54,8 @@ class Judge:
         self._worker = process, ours
         return self._worker
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
+        """The next question gets a new process, which remembers nothing."""
         if self._worker:
             process, pipe = self._worker
             process.kill()
@@ -72,11 +75,12 @@ def _serve(pipe: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     logging.disable()
     while True:
-        function, argument = pipe.recv()
+        function, arguments = pipe.recv()
         try:
-            verdict = Verdict("accepted", getattr(oracle, function)(argument))
+            verdict = Verdict("accepted", getattr(oracle, function)(*arguments))
         except tf.errors.DeadlineExceededError:
             verdict = Verdict("endless")
         except Exception as error:
-            verdict = Verdict("refused", reason=f"{type(error).__name__}: {error}")
+            words = " ".join(str(error).split())
+            verdict = Verdict("refused", reason=f"{type(error).__name__}: {words}")
         pipe.send(verdict)

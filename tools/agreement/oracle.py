@@ -1,8 +1,11 @@
-"""What TensorFlow makes of a message. This runs in the judge's process; a refusal raises."""
+"""What TensorFlow makes of an input. This runs in the judge's process; a refusal raises."""
 
+import contextlib
+import io
 import math
 import tempfile
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import tensorflow as tf
@@ -10,6 +13,8 @@ from tensorflow.core.framework import tensor_pb2
 from tensorflow.core.protobuf import config_pb2
 
 from tools.agreement import seeds
+from tools.agreement.c_api import Call, Session
+from tools.agreement.exports import kinds, layouts
 
 v1 = tf.compat.v1
 _MOST_ELEMENTS_COMPARED = 10_000
@@ -59,4 +64,27 @@ def tensor(data: bytes) -> bytes | list[bytes] | None:
 def model(data: bytes) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "saved_model.pb").write_bytes(data)
-        tf.saved_model.load(folder)
+        load(Path(folder))
+
+
+def load(folder: Path) -> None:
+    """Python's loader."""
+    tf.saved_model.load(str(folder))
+
+
+def serve(folder: Path, calls: list[Call]) -> None:
+    """Serving's loader, and then each call of its session."""
+    with Session(folder) as session:
+        for call in calls:
+            session.run(call)
+
+
+def export(kind: str, folder: Path, seed: str) -> str:
+    """Write a random model of one of `kinds`, and say what it holds."""
+    with layouts.in_scratch_folder(), contextlib.redirect_stdout(io.StringIO()):
+        words: str = getattr(kinds, kind)(folder, Random(seed))
+    return words
+
+
+def export_layouts(root: Path) -> list[Path]:
+    return layouts.export_all(root)

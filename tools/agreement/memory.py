@@ -1,6 +1,6 @@
 """Print what `validate` and `diff` cost on a model with one variable of 2 GiB. Needs TensorFlow.
 
-Run it as `python -m tools.agreement.folders.memory`, on Linux.
+Run it as `python -m tools.agreement.memory`, on Linux.
 """
 
 import os

@@ -1,10 +1,15 @@
-"""What happens to folders on their way from an export to a server."""
+"""What happens to folders on their way from an export to a server, and both verdicts on it."""
 
 import shutil
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import TypeAlias
+
+import tfmodels
+from tools.agreement.cases import Case, has_error
+from tools.agreement.judge import Judge
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 1024\n" % (
     b"0" * 64
@@ -70,3 +75,33 @@ def any_damage(folder: Path, others: Sequence[Path], random: Random) -> str:
         lender = random.choice(lenders)
         (shutil.copytree if lender.is_dir() else shutil.copyfile)(lender, file)
         return f"borrow {name} from {lender.parents[len(name.parts) - 1].name}"
+
+
+def compare(
+    judge: Judge, models: Sequence[Path], cases: int, seed: int, damage: Damage = any_damage
+) -> Iterator[Case]:
+    """Copies of sound folders with one damage each. A folder is refused if either loader fails."""
+    for number in range(cases):
+        random = Random(f"{seed}/{number}")
+        model = random.choice(models)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(shutil.copytree(model, Path(scratch, "model")))
+            done = damage(folder, [other for other in models if other != model], random)
+            yield _case(judge, folder, f"{model.name}: {done}")
+
+
+def _case(judge: Judge, folder: Path, name: str) -> Case:
+    verdict = judge.ask("load", folder)
+    if verdict.outcome == "accepted":
+        verdict = judge.ask("serve", folder, [])
+    try:
+        findings = tfmodels.validate_file(folder).findings
+        is_refused = has_error(findings)
+    except IsADirectoryError:  # No model is left in it.
+        findings, is_refused = [], True
+    if verdict.outcome == "accepted":
+        result = "false alarm" if is_refused else "both accept"
+    else:
+        missed = "missed, but --strict fails" if findings else "missed"
+        result = "both refuse" if is_refused else missed
+    return Case(name, verdict, findings, result)

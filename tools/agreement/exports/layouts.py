@@ -28,13 +28,13 @@ def _random(seed: int, *shape: int) -> Any:
 
 
 @contextlib.contextmanager
-def _in_scratch_folder() -> Iterator[None]:
+def in_scratch_folder() -> Iterator[None]:
     """An asset's first path stays in the model, so it is kept relative."""
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         yield
 
 
-def _text_file(name: str, lines: list[str]) -> str:
+def text_file(name: str, lines: list[str]) -> str:
     Path(name).write_text("".join(f"{line}\n" for line in lines))
     return name
 
@@ -61,14 +61,14 @@ def sharded(path: Path) -> None:
 def lookup(path: Path) -> None:
     """Two tables that are filled from assets, and an asset that nothing reads."""
     module, index = tf.Module(), tf.lookup.TextFileIndex
-    with _in_scratch_folder():
-        words = _text_file("words.txt", WORDS)
-        pairs = _text_file("plurals.tsv", [f"{word}\t{word}s" for word in WORDS])
+    with in_scratch_folder():
+        words = text_file("words.txt", WORDS)
+        pairs = text_file("plurals.tsv", [f"{word}\t{word}s" for word in WORDS])
         by_line = (words, tf.string, index.WHOLE_LINE, tf.int64, index.LINE_NUMBER)
         module.ids = tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer(*by_line), -1)
         by_column = tf.lookup.TextFileInitializer(pairs, tf.string, 0, tf.string, 1, len(WORDS))
         module.plurals = tf.lookup.StaticHashTable(by_column, "")
-        module.notes = tf.saved_model.Asset(_text_file("notes.txt", ["A note."]))
+        module.notes = tf.saved_model.Asset(text_file("notes.txt", ["A note."]))
         module.weights = tf.Variable(_random(1, len(WORDS)))
 
         def serve(words: Any) -> Any:
@@ -107,7 +107,7 @@ def no_variables(path: Path) -> None:
 
 def version_1(path: Path, width: int = 6, parts: int = 1, resources: bool = False) -> None:
     """A graph of TensorFlow 1, with a table that its main op fills from an asset."""
-    with _in_scratch_folder(), tf.Graph().as_default(), v1.Session() as session:
+    with in_scratch_folder(), tf.Graph().as_default(), v1.Session() as session:
         weights = v1.get_variable(
             "weights",
             [width, 2],
@@ -116,7 +116,7 @@ def version_1(path: Path, width: int = 6, parts: int = 1, resources: bool = Fals
             use_resource=resources,
         )
         index = tf.lookup.TextFileIndex
-        file = _text_file("words.txt", WORDS)
+        file = text_file("words.txt", WORDS)
         filler = tf.lookup.TextFileInitializer(
             file, tf.string, index.WHOLE_LINE, tf.int64, index.LINE_NUMBER
         )

@@ -4,9 +4,10 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from tfmodels import Finding, GraphDef, Message, SavedModel, TensorProto, check, to_numpy
+from tools.agreement.cases import Case, has_error
 from tools.agreement.graph_mutations import GRAPH_MUTATIONS, MODEL_MUTATIONS
 from tools.agreement.judge import Judge, Verdict
 from tools.agreement.tensor_mutations import TENSOR_MUTATIONS
@@ -16,7 +17,6 @@ FAMILIES: dict[str, tuple[type[Message], Sequence[Callable[[Any, Random], None]]
     "tensor": (TensorProto, TENSOR_MUTATIONS),
     "model": (SavedModel, MODEL_MUTATIONS),
 }
-AGREED = ("both accept", "both refuse", "refused, and we warn")
 # Warnings of what another build of TensorFlow, or another use of this one, may accept.
 _DEPENDS_ON_THE_READER = {"unknown-op", "graph-version", "invalid-device", "loop-frame"}
 # The refusals that the checks do not set out to foresee, by TensorFlow's own words.
@@ -24,14 +24,6 @@ _OUT_OF_SCOPE = {
     "missed: shape inference": re.compile(r"with input shapes:|inconsistent with the GraphDef"),
     "missed: no kernel or device": re.compile(r"No OpKernel|No registered|Cannot assign a device"),
 }
-
-
-class Case(NamedTuple):
-    mutation: str
-    data: bytes
-    verdict: Verdict
-    findings: list[Finding]
-    result: str
 
 
 def compare(
@@ -62,22 +54,21 @@ def compare(
 def _case(judge: Judge, family: str, mutation: str, data: bytes) -> Case:
     message = FAMILIES[family][0].parse(data)
     verdict, findings = judge.ask(family, data), check(message)
-    return Case(mutation, data, verdict, findings, _result(message, verdict, findings))
+    return Case(mutation, verdict, findings, _result(message, verdict, findings))
 
 
 def _result(message: Message, verdict: Verdict, findings: list[Finding]) -> str:
-    has_error = any(finding.severity == "error" for finding in findings)
     if verdict.outcome == "endless":
         return "no verdict: never finishes"
     if verdict.outcome == "accepted":
-        if has_error:
+        if has_error(findings):
             return "false alarm"
         if isinstance(message, TensorProto) and verdict.result is not None:
             array = to_numpy(message)
             ours = array.ravel().tolist() if array.dtype == object else array.tobytes()
             return "both accept" if ours == verdict.result else "values differ"
         return "both accept"
-    if has_error:
+    if has_error(findings):
         return "both refuse"
     if any(finding.rule in _DEPENDS_ON_THE_READER for finding in findings):
         return "refused, and we warn"

@@ -1,6 +1,6 @@
 """Write the models that the tests and the docs use. Needs TensorFlow.
 
-Run it as `python -m tools.agreement.folders.fixtures`. No two exports are the same to the byte.
+Run it as `python -m tools.agreement.fixtures`. No two exports are the same to the byte.
 """
 
 import shutil
@@ -8,9 +8,9 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from tools.agreement.folders import exports
+from tools.agreement.exports import layouts
 
-_ROOT = Path(__file__).parents[3]
+_ROOT = Path(__file__).parents[2]
 _FOR_TESTS = ("lookup", "mixed_state", "sharded", "version_1", "version_1_partitioned")
 
 
@@ -29,10 +29,10 @@ def main() -> None:
     for folder in (tests, examples):
         shutil.rmtree(folder, ignore_errors=True)
     for name in _FOR_TESTS:
-        exports.EXPORTS[name](tests / name)
+        layouts.EXPORTS[name](tests / name)
     training_folder(tests / "training")
     for version, name in enumerate(("dense", "dense_retrained", "dense_wider"), 1):
-        exports.EXPORTS[name](examples / str(version))
+        layouts.EXPORTS[name](examples / str(version))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,101 @@
+"""Whether exports answer: Serving's loader, and then the example request of each contract."""
+
+import contextlib
+import itertools
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+import tfmodels
+from tfmodels.checks.rules.runs import OP_SIGNATURES, tensor_names
+from tools.agreement.c_api import Call
+from tools.agreement.cases import Case, has_error
+from tools.agreement.edits import EDITS
+from tools.agreement.judge import Judge, Verdict
+
+# The functions of exports/kinds.py, each as often as it is to be drawn.
+KINDS = (
+    *("module", "builder") * 3,
+    *("saved_again", "keras_export", "keras_as_module", "tf_keras", "jax2tf"),
+)
+# A warning of one of these would fit a model that fails by chance alone.
+_NO_SIGN_OF_FAILURE = ("invalid-fingerprint", "needs-tf-keras", "non-finite-weights")
+_PATIENCE_SECONDS = 60
+_MOST_TRIES = 50
+
+
+def export(
+    judge: Judge, root: Path, number: int, seed: int, kinds: Sequence[str] = KINDS
+) -> dict[Path, str]:
+    """As many different models, with words for each. TensorFlow cannot save every choice."""
+    models: dict[Path, str] = {}
+    for index, kind in zip(range(number), itertools.cycle(kinds)):
+        folder = root / f"{index:03}"
+        for attempt in range(_MOST_TRIES):
+            shutil.rmtree(folder, ignore_errors=True)
+            choices = f"{seed}/{index}/{attempt}"
+            made = judge.ask("export", kind, folder, choices, patience=_PATIENCE_SECONDS)
+            if made.outcome == "accepted" and f"{kind}: {made.result}" not in models.values():
+                models[folder] = f"{kind}: {made.result}"
+                break
+        else:
+            raise RuntimeError(f"TensorFlow wrote no new {kind}: {made.reason}")
+    judge.stop()  # The process that wrote a model still has its Python functions.
+    return models
+
+
+def edited(models: dict[Path, str], root: Path, number: int, seed: int) -> dict[Path, str]:
+    """As many different copies of the models, with one edit each."""
+    copies: dict[Path, str] = {}
+    random, seen = Random(seed), set()
+    while len(copies) < number:
+        edit, source = random.choice(EDITS), random.choice(list(models))
+        model = tfmodels.load(source / "saved_model.pb", tfmodels.SavedModel)
+        seen.add(bytes(model))
+        with contextlib.suppress(LookupError, AttributeError):
+            edit(model.meta_graphs[0], random)
+            if (data := bytes(model)) not in seen:
+                seen.add(data)
+                folder = Path(shutil.copytree(source, root / f"edited_{len(copies):03}"))
+                (folder / "saved_model.pb").write_bytes(data)
+                copies[folder] = f"{edit.__name__} in {models[source]}"
+    return copies
+
+
+def compare(judge: Judge, models: dict[Path, str]) -> Iterator[Case]:
+    for folder, words in models.items():
+        verdict, findings = answer(judge, folder), tfmodels.validate_file(folder).findings
+        if verdict.outcome != "accepted":
+            is_warned = any(finding.rule not in _NO_SIGN_OF_FAILURE for finding in findings)
+            warned = "refused, and we warn" if is_warned else "missed"
+            result = "both refuse" if has_error(findings) else warned
+        elif not has_error(findings):
+            result = "accepted, and we warn" if findings else "both accept"
+        elif judge.ask("load", folder, patience=_PATIENCE_SECONDS).outcome == "accepted":
+            result = "false alarm"
+        else:
+            result = "answers, but Python's loader refuses it, as we do"
+        yield Case(f"{folder.name}: {words}", verdict, findings, result)
+
+
+def answer(judge: Judge, folder: Path) -> Verdict:
+    """Accepted if the model has signatures, and a session answers each."""
+    calls = list(_example_calls(folder))
+    verdict = judge.ask("serve", folder, calls, patience=_PATIENCE_SECONDS)
+    if verdict.outcome == "accepted" and not calls:
+        return Verdict("refused", reason="there is nothing to call")
+    return verdict
+
+
+def _example_calls(folder: Path) -> Iterator[Call]:
+    for meta_graph in tfmodels.load(folder / "saved_model.pb", tfmodels.SavedModel).meta_graphs:
+        if meta_graph.meta_info_def and set(meta_graph.meta_info_def.tags) == {"serve"}:
+            for key, signature in meta_graph.signature_def.items():
+                if key not in OP_SIGNATURES:
+                    request = tfmodels.contract_for(folder, signature=key).example().to_message()
+                    feeds = {
+                        signature.inputs[name].name or "": bytes(tensor)
+                        for name, tensor in request.inputs.items()
+                    }
+                    yield Call(feeds, tensor_names(signature.outputs.values()))

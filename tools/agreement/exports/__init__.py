@@ -1,0 +1,1 @@
+"""SavedModels that real TensorFlow writes. These modules run in the judge's process."""

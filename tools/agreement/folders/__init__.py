@@ -1,1 +1,0 @@
-"""Real SavedModel folders: exporting them, damaging them, and asking TensorFlow if they load."""
