@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.routing import Route
+from starlette.middleware.gzip import GZipMiddleware
 
 from tfmodels import Registry
 from tfmodels_api.assets import create_assets_router
@@ -58,18 +58,14 @@ def create_app(settings: Settings | None = None, *, registry: Registry | None = 
     )
     app.include_router(router)
     app.include_router(create_assets_router())
-    # These need nothing injected, and as plain routes in front they are spared FastAPI's work.
-    app.routes[:0] = [
-        Route(route.path, route.endpoint, methods=["POST"])
-        for route in router.routes
-        if isinstance(route, Route) and route.methods == {"POST"}
-    ]
 
     @get_and_head(app.router, "/healthz", operation_id="getHealth", tags=["service"])
     async def health() -> Health:
         """Answers as long as the server process does, however busy its workers are."""
         return Health(status="ok")
 
+    # The fastest level: higher ones take several times as long, and save little more.
+    app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=1)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,

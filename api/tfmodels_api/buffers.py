@@ -1,5 +1,11 @@
 """The account of the memory that bodies and answers take in the server process."""
 
+import asyncio
+import contextlib
+
+from fastapi import Response
+from starlette.types import Receive, Scope, Send
+
 from tfmodels_api.problems import over_limit, unavailable
 from tfmodels_api.settings import MIB, Settings
 
@@ -20,26 +26,36 @@ class Share:
     """What one request holds of the buffer: first its body, then its answer."""
 
     def __init__(self, buffer: Buffer) -> None:
-        self._buffer = buffer
-        self._size = 0
+        self._buffer, self._size = buffer, 0
 
-    def hold_body(self, size: int) -> None:
-        self._hold(size, self._buffer.for_bodies)
-
-    def hold_answer(self, size: int) -> None:
-        if size > (limit := self._buffer.for_answers):
-            detail = f"the answer is larger than the limit of {limit:,} bytes"
+    def hold(self, size: int, *, is_answer: bool = False) -> None:
+        ceiling = self._buffer.for_answers if is_answer else self._buffer.for_bodies
+        if is_answer and size > ceiling:
+            detail = f"the answer is larger than the limit of {ceiling:,} bytes"
             raise over_limit("max_buffer_bytes", detail)
-        self._hold(size, limit)
-
-    def release(self) -> None:
-        self._buffer.used -= self._size
-        self._size = 0
-
-    def _hold(self, size: int, ceiling: int) -> None:
-        if size <= SMALL_BYTES:
-            ceiling = self._buffer.for_answers + _RESERVE
         used = self._buffer.used - self._size + size
-        if used > ceiling:
+        if size and used > (ceiling if size > SMALL_BYTES else self._buffer.for_answers + _RESERVE):
             raise unavailable("the service is busy: other requests fill the buffer")
         self._buffer.used, self._size = used, size
+
+
+class LargeResponse(Response):
+    """Sent piece by piece, so that it is never copied whole, and then taken off the account."""
+
+    def __init__(self, whole: Response, share: Share, seconds: float) -> None:
+        super().__init__(whole.body, headers=whole.headers)
+        self._share, self._seconds = share, seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(self._seconds):
+                    for offset in range(0, len(self.body), SMALL_BYTES):
+                        piece = self.body[offset : offset + SMALL_BYTES]
+                        await send({"type": "http.response.body", "body": piece, "more_body": True})
+                        await asyncio.sleep(0)
+                    await send({"type": "http.response.body"})
+        finally:
+            self.body = b""
+            self._share.hold(0)

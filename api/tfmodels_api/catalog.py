@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from tfmodels import FORMATS, Registry, known_targets
+from tfmodels import FORMATS
 
 
 class TypeEntry(BaseModel):
@@ -29,10 +29,6 @@ class TargetList(BaseModel):
     targets: list[str] = Field(description="TensorFlow releases, the oldest first.")
 
 
-def type_list(registry: Registry) -> TypeList:
-    return TypeList(types=[TypeEntry(name=name) for name in registry.type_names()])
-
-
 def format_list() -> FormatList:
     entries = [
         FormatEntry(
@@ -45,7 +41,3 @@ def format_list() -> FormatList:
         for format in FORMATS.values()
     ]
     return FormatList(formats=entries)
-
-
-def target_list() -> TargetList:
-    return TargetList(targets=known_targets())

@@ -1,5 +1,6 @@
 """Errors, as RFC 9457 problem documents."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -10,9 +11,10 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from tfmodels import Finding
-from tfmodels_api.settings import variable
 
 PROBLEM_JSON = "application/problem+json"
+# Below uvicorn's logger, so that it follows --log-level and needs no set-up.
+LOG = logging.getLogger("uvicorn.error.tfmodels")
 _RETRY_SECONDS = 5
 _MOST_ERRORS = 1000
 # Python's phrases for these change with its version, and it has none for nginx's 499.
@@ -49,7 +51,7 @@ class Problem(Exception):
 
 
 def over_limit(setting: str, detail: str, findings: list[Finding] | None = None) -> Problem:
-    name = variable(setting)
+    name = f"TFMODELS_{setting.upper()}"
     return Problem(413, f"{detail} ({name})", limit=name, findings=findings)
 
 

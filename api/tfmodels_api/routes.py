@@ -1,30 +1,39 @@
 """The routes under /v1."""
 
+import asyncio
 import functools
+import itertools
+import json
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect
 
 import tfmodels
 from tfmodels import Input, Registry, UnknownTypeError
-from tfmodels_api import catalog, operations
+from tfmodels_api import catalog, openapi
 from tfmodels_api.media import negotiate
-from tfmodels_api.options import ConvertOptions, ReadingOptions, SchemaOptions, ValidateOptions
-from tfmodels_api.problems import Problem, bad_parameter
-from tfmodels_api.schemas import Schemas
+from tfmodels_api.problems import LOG, Problem, bad_fields, bad_parameter
 from tfmodels_api.service import Service
 from tfmodels_api.settings import Settings
-from tfmodels_api.work.jobs import Convert, Inspect, Validate
+from tfmodels_api.work import jobs
+from tfmodels_api.work.parameters import (
+    ConvertParameters,
+    InspectParameters,
+    Parameters,
+    SchemaParameters,
+    ValidateParameters,
+)
 
-Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# Below uvicorn's logger, so that it follows --log-level and needs no set-up.
-_log = logging.getLogger("uvicorn.error.tfmodels")
+# Looking for a slip in a name is slow, and happens in the server process.
+_MOST_NAMES = 20
 
 
 def create_router(
@@ -47,66 +56,46 @@ def create_router(
         registry = tfmodels.load_protos(*settings.protos, include=settings.proto_includes)
     registry = registry or tfmodels.CATALOG
     service = Service(settings, registry)
-    schemas = Schemas(registry)
-    router = APIRouter(prefix="/v1", lifespan=service.lifespan)
+    router = APIRouter(prefix="/v1", lifespan=service.scheduler.lifespan, route_class=_OwnErrors)
+    # No body bears on a schema's cost, so it needs no worker, where it could wait behind others.
+    schema_thread = ThreadPoolExecutor(1)
 
     @functools.cache  # Bounded by the registry: an unknown name raises.
     def full_name(name: str) -> str:
         return str(Input(b"", name, registry=registry).type_name)
 
-    def type_of(request: Request) -> str | None:
-        """Only the registry's own spelling of the name goes on to the log."""
-        if "type" not in request.path_params:
-            if b"type" in request.scope["query_string"] and "type" in request.query_params:
-                raise bad_parameter("query", "type", ReadingOptions.advice["type"])
-            return None
-        request.scope["tfmodels.type"] = name = full_name(request.path_params["type"])
-        return name
+    def type_of(request: Request, asked: Parameters) -> str | None:
+        """The type in the path. Only the registry's own spelling of it goes on to the log."""
+        given = request.path_params.get("type")
+        type = request.scope["tfmodels.type"] = given and full_name(given.removesuffix(".json"))
+        for name in itertools.islice(request.query_params, _MOST_NAMES):
+            is_harmless = name in asked.names() or (type and name == "type")
+            if not is_harmless and (advice := asked.advice_on(name)):
+                raise bad_parameter("query", name, f"it is unknown; {advice}")
+        return type
 
-    @_self_contained
-    async def validate(request: Request) -> Response:
+    async def validate(request: Request, asked: Annotated[ValidateParameters, Query()]) -> Response:
         """Read the body and check it. The answer is 200 and a report, valid or not."""
-        type, options = type_of(request), ValidateOptions.parse(request.scope["query_string"])
-        job = Validate(
-            type,
-            checks=options.checks,
-            disable=options.disable,
-            target=options.target,
-            untrusted=options.untrusted,
-        )
-        return await service.answer(request, job, options)
+        return await service.answer(request, jobs.validate, asked, type_of(request, asked))
 
-    @_self_contained
-    async def convert(request: Request) -> Response:
+    async def convert(request: Request, asked: Annotated[ConvertParameters, Query()]) -> Response:
         """Give the body back in another format."""
-        type, options = type_of(request), ConvertOptions.parse(request.scope["query_string"])
-        to, media_type = negotiate(options.to, ",".join(request.headers.getlist("accept")))
-        job = Convert(
-            type,
-            to=to,
-            strict=options.strict,
-            indent=options.indent,
-            proto_names=options.proto_names,
-        )
-        response = await service.answer(request, job, options, media_type)
-        response.raw_headers.append((b"vary", b"Accept"))
-        return response
+        type = type_of(request, asked)
+        asked.to, media_type = negotiate(asked.to, ",".join(request.headers.getlist("accept")))
+        return await service.answer(request, jobs.convert, asked, type, media_type)
 
-    @_self_contained
-    async def inspect(request: Request) -> Response:
+    async def inspect(request: Request, asked: Annotated[InspectParameters, Query()]) -> Response:
         """Say what the body holds."""
-        type, options = type_of(request), ReadingOptions.parse(request.scope["query_string"])
-        return await service.answer(request, Inspect(type), options)
+        return await service.answer(request, jobs.inspect, asked, type_of(request, asked))
 
     for endpoint in (validate, convert, inspect):
-        verb = endpoint.__name__
-        router.post(f"/{verb}", **operations.on_a_body(verb, has_type=False))(endpoint)
-        router.post(f"/{verb}/{{type}}", **operations.on_a_body(verb, has_type=True))(endpoint)
+        for path in (f"/{endpoint.__name__}", f"/{endpoint.__name__}/{{type}}"):
+            router.post(path, **openapi.operation_on_a_body(path))(endpoint)
 
     @get_and_head(router, "/types", operation_id="listTypes", tags=["catalog"])
     async def list_types() -> catalog.TypeList:
         """The names of all messages, sorted."""
-        return catalog.type_list(registry)
+        return catalog.TypeList(types=[catalog.TypeEntry(name=n) for n in registry.type_names()])
 
     @get_and_head(router, "/formats", operation_id="listFormats", tags=["catalog"])
     async def list_formats() -> catalog.FormatList:
@@ -116,16 +105,17 @@ def create_router(
     @get_and_head(router, "/targets", operation_id="listTargets", tags=["catalog"])
     async def list_targets() -> catalog.TargetList:
         """The releases that `target` takes."""
-        return catalog.target_list()
+        return catalog.TargetList(targets=tfmodels.known_targets())
 
-    @get_and_head(router, "/schemas/{type}", **operations.get_schema())
-    @_self_contained
-    async def get_schema(request: Request) -> Response:
+    @functools.cache
+    def schema(name: str, mode: Any) -> bytes:
+        return json.dumps(tfmodels.schema_for(registry.model_for(name), mode)).encode()
+
+    @get_and_head(router, "/schemas/{type}", **openapi.GET_SCHEMA)
+    async def get_schema(request: Request, asked: Annotated[SchemaParameters, Query()]) -> Response:
         """The JSON Schema (draft 2020-12) of a type. The name may end in `.json`."""
-        name = full_name(request.path_params["type"].removesuffix(".json"))
-        options = SchemaOptions.parse(request.scope["query_string"])
-        request.scope["tfmodels.type"] = name
-        return Response(await schemas.of(name, options.mode), media_type="application/json")
+        made = schema_thread.submit(schema, type_of(request, asked), asked.mode)
+        return Response(await asyncio.wrap_future(made), media_type="application/json")
 
     return router
 
@@ -135,37 +125,36 @@ def get_and_head(router: APIRouter, path: str, **operation: Any) -> Callable[[Fu
 
     def register(endpoint: Function) -> Function:
         router.add_api_route(path, endpoint, methods=["GET", "HEAD"], include_in_schema=False)
-        router.get(path, **operation)(endpoint)
-        return endpoint
+        return router.get(path, **operation)(endpoint)
 
     return register
 
 
-def _self_contained(endpoint: Endpoint) -> Endpoint:
+class _OwnErrors(APIRoute):
     """Renders its own errors and logs itself, and so asks nothing of the app that mounts it."""
 
-    @functools.wraps(endpoint)
-    async def answer(request: Request) -> Response:
-        started, response = time.perf_counter(), None
-        try:
-            response = await endpoint(request)
-        except Problem as problem:
-            response = problem.response()
-        except UnknownTypeError as error:
-            response = Problem(404, str(error), candidates=error.candidates).response()
-        except ClientDisconnect:
-            response = Problem(499, "the client left").response()
-        finally:
-            status = response.status_code if response else 500
-            _log_request(endpoint.__name__, request, status, time.perf_counter() - started)
-        return response
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
 
-    return answer
+        async def answer(request: Request) -> Response:
+            started, response = time.perf_counter(), None
+            try:
+                response = await handle(request)
+            except Problem as problem:
+                response = problem.response()
+            except RequestValidationError as error:
+                response = bad_fields(error.errors()).response()
+            except UnknownTypeError as error:
+                response = Problem(404, str(error), candidates=error.candidates).response()
+            except ClientDisconnect:
+                response = Problem(499, "the client left").response()
+            finally:
+                if LOG.isEnabledFor(logging.INFO):
+                    type, size = (request.scope.get(f"tfmodels.{key}") for key in ("type", "size"))
+                    status = response.status_code if response else 500
+                    ms = (time.perf_counter() - started) * 1000
+                    line = "%s type=%s bytes=%d status=%d ms=%.1f"
+                    LOG.info(line, self.name, type or "-", size or 0, status, ms)
+            return response
 
-
-def _log_request(route: str, request: Request, status: int, seconds: float) -> None:
-    if _log.isEnabledFor(logging.INFO):
-        name, size = request.scope.get("tfmodels.type", "-"), request.scope.get("tfmodels.size", 0)
-        line = f"{route} type={name} bytes={size} status={status} ms={seconds * 1000:.1f}"
-        # `info` would also search the stack for its caller.
-        _log.handle(_log.makeRecord(_log.name, logging.INFO, "", 0, line, (), None))
+        return answer

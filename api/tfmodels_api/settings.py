@@ -80,8 +80,3 @@ class Settings(BaseSettings):
         if prefix in ("/v1", "/docs", "/static"):
             raise ValueError(f"{prefix} could not be told from the service's own {prefix}")
         return prefix
-
-
-def variable(setting: str) -> str:
-    """The name by which an operator knows a setting."""
-    return f"TFMODELS_{setting.upper()}"

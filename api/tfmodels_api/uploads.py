@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
-from tfmodels_api.options import ReadingOptions
 from tfmodels_api.problems import Problem, bad_parameter
+from tfmodels_api.work.parameters import Parameters
 
 MULTIPART = "multipart/form-data"
 # What a form may hold beside its file.
@@ -18,20 +18,11 @@ _PIECE_BYTES = 32 * 1024
 
 
 class Upload:
-    """A form with the field `file`.
+    """A form with the field `file`. Its media type is left unread, since clients only guess it."""
 
-    Args:
-        content_type: The request's, with the boundary.
-        options: The route's parameters, which must not be mistaken for fields.
-
-    Attributes:
-        filename: What the form calls the file. Its media type is left unread: clients only guess
-            that from the name.
-    """
-
-    def __init__(self, content_type: str, options: type[ReadingOptions]) -> None:
+    def __init__(self, content_type: str, parameters: Parameters) -> None:
         self.filename = ""
-        self._options = options
+        self._parameters = parameters
         self._fields: list[str] = []
         self._headers: list[tuple[bytearray, bytearray]] = []
         self._content = bytearray()
@@ -81,9 +72,9 @@ class Upload:
             self.filename = disposition.get(b"filename", b"").decode(errors="replace")
         elif b"filename" in disposition:
             raise bad_parameter("form", name, f"the one upload goes in the field `{_FIELD}`")
-        elif name in self._options.names():
+        elif name in self._parameters.names():
             raise bad_parameter("form", name, "it goes in the query")
-        elif advice := self._options.advice_on(name):
+        elif advice := self._parameters.advice_on(name):
             raise bad_parameter("form", name, f"it is unknown; {advice}")
         self._fields.append(name)
         if len(self._fields) > _MOST_FIELDS:

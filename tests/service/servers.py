@@ -38,7 +38,11 @@ def is_running(pid):
 
 
 def children(pid):
-    return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    found = []
+    for of_thread in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):  # The thread has ended.
+            found += map(int, of_thread.read_text().split())
+    return found
 
 
 class Server(httpx.Client):
@@ -57,13 +61,13 @@ class Server(httpx.Client):
     def log(self):
         return self.log_path.read_text()
 
-    def worker(self, lane):
-        """The id of the process that runs a lane's jobs: the child of the lane's worker."""
+    def worker(self, name):
+        """The id of the process that runs a worker's jobs, which is that worker's child."""
 
         def find():
             for worker in children(self.process.pid):
                 with contextlib.suppress(OSError):
-                    if Path(f"/proc/{worker}/cmdline").read_text().endswith(f"\0{lane}\0"):
+                    if Path(f"/proc/{worker}/cmdline").read_text().endswith(f"\0{name}\0"):
                         return next(filter(is_running, children(worker)), None)
             return None
 

@@ -7,10 +7,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfmodels_api.work.jobs import Result, Validate
+from tfmodels_api.work.jobs import Result
 
 
-def lane_name():
+def worker_name():
     return Result(sys.argv[-1].encode())
 
 
@@ -20,76 +20,75 @@ def outlast_a_quick_turn():
         sum(range(1 << 60))  # Native code, which runs no signal handler.
 
 
-class Cheap:
-    """Like the others, it answers with the name of its lane."""
+class StandIn:
+    body = b""
 
-    def run(self, body, limits, registry):
-        return lane_name()
+    def _replace(self, body):
+        return self
 
 
-class Moderate:
-    def run(self, body, limits, registry):
+class Cheap(StandIn):
+    """Like the others, it answers with the name of its worker."""
+
+    def run(self, limits, registry):
+        return worker_name()
+
+
+class Moderate(StandIn):
+    def run(self, limits, registry):
         outlast_a_quick_turn()
-        return lane_name()
+        return worker_name()
 
 
-class Endless:
-    """It idles past the quick lane, so that a test does not pay for it."""
+class Endless(StandIn):
+    """It idles past the quick worker, so that a test does not pay for it."""
 
-    def run(self, body, limits, registry):
+    def run(self, limits, registry):
         outlast_a_quick_turn()
         time.sleep(600)
 
 
 @dataclass
-class Allocate:
+class Allocate(StandIn):
     size: int
 
-    def run(self, body, limits, registry):
+    def run(self, limits, registry):
         bytes(self.size)
-        return lane_name()
+        return worker_name()
 
 
 @dataclass
-class Crash:
+class Crash(StandIn):
     """Ends as native code does on a null pointer, while it holds this many bytes."""
 
     size: int
 
-    def run(self, body, limits, registry):
+    def run(self, limits, registry):
         self.held = b"x" * self.size
         os.kill(os.getpid(), signal.SIGSEGV)
 
 
 @dataclass
-class BeKilled:
+class BeKilled(StandIn):
     """Its process is killed, until a folder has counted that many deaths."""
 
     folder: Path
     times: int
 
-    def run(self, body, limits, registry):
+    def run(self, limits, registry):
         if (deaths := len(list(self.folder.iterdir()))) < self.times:
             (self.folder / str(deaths)).touch()
             os.kill(os.getpid(), signal.SIGKILL)
-        return lane_name()
+        return worker_name()
 
 
-class Panic:
+class Panic(StandIn):
     """As Rust does when Python refuses it memory."""
 
-    def run(self, body, limits, registry):
+    def run(self, limits, registry):
         raise BaseException("PyObject pointer is null")
 
 
-class Fail:
-    def run(self, body, limits, registry):
-        raise KeyError(body)
-
-
-class SlowValidation(Validate):
-    def run(self, body, limits, registry):
-        end = time.thread_time() + 0.15
-        while time.thread_time() < end:
-            pass
-        return lane_name()
+class Fail(StandIn):
+    def run(self, limits, registry):
+        raise KeyError(self.body)

@@ -12,6 +12,7 @@ from tfmodels_api import Settings
 from tfmodels_api.assets import STATIC, create_assets_router
 
 KERNEL = tfmodels.KernelDef(op="Relu", device_type="GPU")
+PLAIN = {"Accept-Encoding": "identity"}
 CONVERT = "/v1/convert/KernelDef"
 JSON, BINARY, TEXT = "application/json", "application/x-protobuf", "text/plain; charset=utf-8"
 
@@ -61,7 +62,7 @@ def test_head_is_get_without_the_body(server):
     paths = server.get("/openapi.json").json()["paths"]
     documented = [path.format(type="KernelDef") for path in paths if "get" in paths[path]]
     for path in [*documented, "/", "/docs", "/openapi.json", "/static/icon.svg"]:
-        get, head = server.get(path), server.head(path)
+        get, head = (server.request(verb, path, headers=PLAIN) for verb in ("GET", "HEAD"))
         assert (head.status_code, head.content) == (200, b""), path
         for name in ("content-type", "content-length"):
             assert head.headers[name] == get.headers[name]
@@ -79,6 +80,7 @@ def test_head_is_get_without_the_body(server):
         ("validate?type=KernelDef", "path"),
         ("validate?untrustd=true", "'untrusted'"),
         ("validate?kernels=gpu.pb", "command"),
+        ("validate?target=", "target"),
         ("validate?target=2.99", "2.22"),
         ("validate?checks=false&untrusted=true", "untrusted: it is a check"),
         ("validate?target=2.13&checks=false", "target: it is a check"),

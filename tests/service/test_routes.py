@@ -81,12 +81,17 @@ def test_rules_can_be_switched_off(server):
     assert "unknown-input" in document["detail"]
 
 
-def test_a_large_answer_arrives_whole(server):
+@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+def test_a_large_answer_arrives_whole(server, encoding):
     tensor = tfmodels.TensorProto(tensor_content=bytes(range(256)) * 20_001)
-    response = server.post("/v1/convert/TensorProto", content=bytes(tensor) + UNKNOWN_FIELD)
+    body, headers = bytes(tensor) + UNKNOWN_FIELD, {"Accept-Encoding": encoding}
+    response = server.post("/v1/convert/TensorProto", content=body, headers=headers)
     assert response.content == tfmodels.dumps(tensor, "json")
-    assert response.headers["content-length"] == str(len(response.content))
     assert response.headers["tfmodels-warnings"] == "1"
+    if encoding == "gzip":
+        assert response.num_bytes_downloaded < len(response.content) / 10
+    else:
+        assert response.headers["content-length"] == str(len(response.content))
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ MIB = 1 << 20
 CONVERT = "/v1/convert/KernelDef"
 TINY = b'{"op":"Relu"}'
 SMALL = TINY.ljust(4096)
-# Too large for any lane but the long one.
-LARGE = TINY.ljust(33 * MIB)
+# Too large for the quick worker.
+LARGE = TINY.ljust(5 * MIB)
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 """The service on loopback: request rates, memory, fairness, and the worst bodies.
 
-Needs Linux and wrk.
+Needs Linux and wrk. By default it gives the rates and the fairness, in under 3 minutes.
 """
 
 import argparse
@@ -21,17 +21,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
-from fastapi import FastAPI, Request
 
 import tfmodels
-from tfmodels_api.operations import EXAMPLES
 from tools.bench import service_bodies as bodies
 from tools.bench.service_bodies import MIB, Body
 
 CROWD_SECONDS = 3
-# Below the default, so that a whole run takes under 4 minutes.
+# Below the default, so that the worst bodies end soon.
 TIMEOUT_SECONDS = 10
-KERNEL = json.dumps(EXAMPLES["tensorflow.KernelDef"], separators=(",", ":")).encode()
+KERNEL = (
+    b'{"op":"MatMul","deviceType":"GPU",'
+    b'"constraint":[{"name":"T","allowedValues":{"list":{"type":["DT_FLOAT","DT_HALF"]}}}]}'
+)
 VALIDATE = "/v1/validate/tensorflow.KernelDef"
 _NUMBERED = """local body, number = wrk.body, 0
 function request()
@@ -39,16 +40,6 @@ function request()
   return wrk.format(nil, nil, nil, (body:gsub("#", number % 1000)))
 end
 """
-
-
-def bare_app() -> FastAPI:
-    app = FastAPI()
-
-    @app.post(VALIDATE)
-    async def read(request: Request) -> dict[str, int]:
-        return {"size": len(await request.body())}
-
-    return app
 
 
 @dataclass
@@ -69,19 +60,23 @@ class Server:
         pids, kib = [str(self.pid)], 0
         for pid in pids:
             with contextlib.suppress(OSError):  # A worker may have just ended.
-                pids += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+                for of_thread in Path(f"/proc/{pid}/task").glob("*/children"):
+                    pids += of_thread.read_text().split()
                 found = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
                 kib += int(found[1]) if found else 0
         return kib / 1024
 
 
 @contextlib.contextmanager
-def running(*arguments: str) -> Iterator[Server]:
-    """The log is written, as in production, to a file."""
+def service(checkout: Path | None = None) -> Iterator[Server]:
+    """This service, or that of another checkout. The log goes to a file, as in production."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, *arguments, "--port", str(port)]
+    program = "from tfmodels.cli import main; main()"
+    command = [sys.executable, "-c", program, "serve", "--port", str(port)]
     environment = os.environ | {"TFMODELS_TIMEOUT_SECONDS": str(TIMEOUT_SECONDS)}
+    if checkout:
+        environment["PYTHONPATH"] = f"{checkout / 'src'}:{checkout / 'api'}"
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(command, stderr=log, env=environment) as process,
@@ -94,10 +89,6 @@ def running(*arguments: str) -> Iterator[Server]:
             yield server
         finally:
             process.terminate()
-
-
-def service() -> contextlib.AbstractContextManager[Server]:
-    return running("-c", "from tfmodels.cli import main; main()", "serve")
 
 
 def wrk(url: str, body: bytes, seconds: int, media_type: str = "json") -> tuple[int, float]:
@@ -117,37 +108,39 @@ def wrk(url: str, body: bytes, seconds: int, media_type: str = "json") -> tuple[
     return int(found[1]), float(found[2])
 
 
-def rates(rounds: int, seconds: int) -> None:
+def rates(rounds: int, seconds: int, against: Path | None) -> None:
     binary = bytes(tfmodels.loads(KERNEL, "KernelDef"))
-    bare_command = ("-m", "uvicorn", "--factory", "--no-access-log", f"{__spec__.name}:bare_app")
-    with running(*bare_command) as bare, service() as ours:
-        cases = {
-            "bare route": (bare, VALIDATE, KERNEL, "json"),
-            "validate, JSON": (ours, VALIDATE, KERNEL, "json"),
-            "validate, binary": (ours, VALIDATE, binary, "x-protobuf"),
-            "validate, with no type": (ours, "/v1/validate", KERNEL, "json"),
-            "validate, a wrong value": (ours, VALIDATE, b'{"op":"Abs","priority":"x"}', "json"),
-            "validate, an unknown field": (ours, VALIDATE, b'{"opp":"MatMul"}', "json"),
-            "validate, a new one each time": (ours, VALIDATE, b'{"label#":"a"}', "json"),
-            "validate, an unknown op": (ours, VALIDATE, KERNEL.replace(b"Mul", b"Mull"), "json"),
-            "convert to binary": (ours, "/v1/convert/KernelDef?to=binary", KERNEL, "json"),
-        }
-        measured: dict[str, list[float]] = {name: [] for name in cases}
-        costs: dict[str, list[float]] = {name: [] for name in cases}
-        for _ in range(rounds):
-            for name, (server, path, body, media_type) in cases.items():
-                before = server.cpu_seconds()
-                count, rate = wrk(server.url + path, body, seconds, media_type)
-                measured[name].append(rate)
-                costs[name].append((server.cpu_seconds() - before) / count)
+    cases = {
+        "validate, JSON": (VALIDATE, KERNEL, "json"),
+        "validate, binary": (VALIDATE, binary, "x-protobuf"),
+        "validate, with no type": ("/v1/validate", KERNEL, "json"),
+        "validate, a new slip each time": (VALIDATE, b'{"label#":"a"}', "json"),
+        "convert to binary": ("/v1/convert/KernelDef?to=binary", KERNEL, "json"),
+        "validate, padded to 4 KiB for a worker": (VALIDATE, KERNEL.ljust(4096), "json"),
+    }
+
+    def measure(server: Server, path: str, body: bytes, media_type: str) -> tuple[float, float]:
+        before = server.cpu_seconds()
+        count, rate = wrk(server.url + path, body, seconds, media_type)
+        return rate, (server.cpu_seconds() - before) / count * 1e6
+
     print(f"\nA KernelDef of {len(KERNEL)} bytes; medians of {rounds} rounds of {seconds} s\n")
-    print("| Request | Per second | Of the bare route (range) | Server's processor time |")
-    print("|---|--:|--:|--:|")
-    for name, found in measured.items():
-        ratios = [a / b for a, b in zip(found, measured["bare route"], strict=True)]
-        ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        cost = f"{statistics.median(costs[name]) * 1e6:,.0f} µs"
-        print(f"| {name} | {statistics.median(found):,.0f} | {ratio} | {cost} |", flush=True)
+    columns = ["Per second", "Server's processor time"]
+    columns += ["The other's rate", "Its processor time", "Of its rate"] if against else []
+    print(f"| Request | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    with contextlib.ExitStack() as stack:
+        checkouts = [None, against] if against else [None]
+        servers = [stack.enter_context(service(checkout)) for checkout in checkouts]
+        for name, case in cases.items():
+            # The servers take turns, so that a change in the machine's load falls on both.
+            runs = [[measure(server, *case) for server in servers] for _ in range(rounds)]
+            cells = []
+            for of_server in zip(*runs, strict=True):
+                rate, cost = map(statistics.median, zip(*of_server, strict=True))
+                cells += [f"{rate:,.0f}", f"{cost:,.0f} µs"]
+            if against:
+                cells.append(f"{statistics.median(a[0] / b[0] for a, b in runs):.2f}")
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 def memory() -> None:
@@ -251,19 +244,22 @@ def worst(pattern: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("rates", "memory", "fairness", "worst"))
+    parser.add_argument("--only", choices=("rates", "fairness", "memory", "worst"))
+    parser.add_argument("--against", type=Path, help="another checkout, to compare rates with")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=1, help="of each run of wrk")
     parser.add_argument("--bodies", default="", help="a pattern for the names of the bodies")
     options = parser.parse_args()
+    if options.against and not (options.against / "api" / "tfmodels_api").is_dir():
+        parser.error(f"{options.against} is no checkout of tfmodels")
     print(f"The {tfmodels.engine()} engine, on {os.cpu_count()} cores")
     if options.only in (None, "rates"):
-        rates(options.rounds, options.seconds)
-    if options.only in (None, "memory"):
-        memory()
+        rates(options.rounds, options.seconds, options.against)
     if options.only in (None, "fairness"):
         fairness(options.bodies)
-    if options.only in (None, "worst"):
+    if options.only == "memory":
+        memory()
+    if options.only == "worst":
         worst(options.bodies)
 
 

@@ -1,34 +1,22 @@
-"""The calls to the library, as data that can be pickled to a worker process."""
+"""The calls to the library. With its parameters and body bound, each is a job for a worker."""
 
-import abc
 import io
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
 import tfmodels
-from tfmodels import (
-    Conversion,
-    DecodeError,
-    EncodeError,
-    Finding,
-    Input,
-    Limits,
-    Registry,
-)
+from tfmodels import Conversion, DecodeError, EncodeError, Finding, Input, Limits, Registry
+from tfmodels_api.work.parameters import ConvertParameters, InspectParameters, ValidateParameters
 
 SETTING_BY_RULE = {"too-large": "max_body_bytes", "too-many-messages": "max_messages"}
+# The keywords that all of the library's reading calls take, such as `format` and `limits`.
+Reading: TypeAlias = dict[str, Any]
 
 
 @dataclass(slots=True)
 class Result:
-    """What a job comes to.
-
-    Attributes:
-        content: The answer's body. None if the findings say why there is none.
-        type: The full name of the type, given or recognised.
-        findings: What the library found.
-        truncated: Whether it found more.
-        losses: How many things a conversion dropped.
-    """
+    """The body of an answer. Where `content` is None, the findings say why there is none."""
 
     content: bytes | None
     type: str | None = None
@@ -41,91 +29,61 @@ class Result:
         return next((each for each in self.findings if each.rule in SETTING_BY_RULE), None)
 
 
-@dataclass(slots=True)
-class Job(abc.ABC):
-    """How to read a body, and what to do with it. `filename` is only a hint for recognition."""
+class Job(NamedTuple):
+    """One of the calls below, with its arguments. `filename` is only a hint for recognition."""
 
+    call: Callable[["Job", Any, Reading], Result]
+    parameters: Any
+    body: bytes
     type: str | None = None
     format: str | None = None
     filename: str = ""
-    ignore_unknown: bool = False
 
-    @abc.abstractmethod
-    def run(self, body: bytes, limits: Limits, registry: Registry) -> Result: ...
-
-
-@dataclass(slots=True)
-class Validate(Job):
-    checks: bool = True
-    disable: tuple[str, ...] = ()
-    target: str | None = None
-    untrusted: bool = False
-
-    def run(self, body: bytes, limits: Limits, registry: Registry) -> Result:
-        report = tfmodels.validate(
-            body,
-            self.type,
-            filename=self.filename,
-            format=self.format,
-            ignore_unknown=self.ignore_unknown,
-            checks=self.checks,
-            disable=self.disable,
-            target=self.target,
-            untrusted=self.untrusted,
-            registry=registry,
-            limits=limits,
-        )
-        content = report.model_dump_json().encode()
-        return Result(content, report.type, report.findings, report.truncated)
-
-
-@dataclass(slots=True)
-class Convert(Job):
-    to: str = "json"
-    strict: bool = False
-    indent: int | None = None
-    proto_names: bool = False
-
-    def run(self, body: bytes, limits: Limits, registry: Registry) -> Result:
-        source = Input(
-            body,
-            self.type,
-            name=self.filename,
-            format=self.format,
-            ignore_unknown=self.ignore_unknown,
-            registry=registry,
-            limits=limits,
-        )
-        conversion = Conversion(
-            source, self.to, strict=self.strict, indent=self.indent, proto_names=self.proto_names
-        )
-        content = io.BytesIO()
+    def run(self, limits: Limits, registry: Registry) -> Result:
+        reading = {"type": self.type, "format": self.format, "limits": limits, "registry": registry}
+        reading["ignore_unknown"] = self.parameters.ignore_unknown
         try:
-            content.writelines(conversion)
+            return self.call(self, self.parameters, reading)
         except (DecodeError, EncodeError) as error:
-            return Result(None, source.type_name, error.findings)
-        return Result(
-            content.getvalue(),
-            source.type_name,
-            conversion.findings,
-            conversion.truncated,
-            conversion.losses,
-        )
-
-
-@dataclass(slots=True)
-class Inspect(Job):
-    def run(self, body: bytes, limits: Limits, registry: Registry) -> Result:
-        try:
-            summary = tfmodels.summarize(
-                body,
-                self.type,
-                name=self.filename,
-                format=self.format,
-                ignore_unknown=self.ignore_unknown,
-                registry=registry,
-                limits=limits,
-            )
-        except DecodeError as error:
             return Result(None, self.type, error.findings)
-        return Result(summary.model_dump_json().encode(), summary.type, summary.findings)
+
+
+def validate(job: Job, asked: ValidateParameters, reading: Reading) -> Result:
+    report = tfmodels.validate(
+        job.body, filename=job.filename, checks=asked.checks, **asked.options(), **reading
+    )
+    return Result(report.model_dump_json().encode(), report.type, report.findings, report.truncated)
+
+
+def convert(job: Job, asked: ConvertParameters, reading: Reading) -> Result:
+    source, content = Input(job.body, name=job.filename, **reading), io.BytesIO()
+    done = Conversion(
+        source,
+        asked.to or "json",
+        strict=asked.strict,
+        indent=asked.indent,
+        proto_names=asked.proto_names,
+    )
+    content.writelines(done)
+    return Result(content.getvalue(), source.type_name, done.findings, done.truncated, done.losses)
+
+
+def inspect(job: Job, asked: InspectParameters, reading: Reading) -> Result:
+    summary = tfmodels.summarize(job.body, name=job.filename, **reading)
+    return Result(summary.model_dump_json().encode(), summary.type, summary.findings)
+
+
+def warm_up(registry: Registry) -> None:
+    """Load what the library loads on first use, so that no request is charged for it."""
+    for name in registry.type_names():
+        registry.model_for(name)
+    graph = b'node { name: "a" op: "NoOp" } node { name: "b" op: "NoOpp" input: "c" }'
+    example = b'features { feature { key: "a" value { float_list { value: 1 } } } }'
+    strictly, limits = ValidateParameters(target="2.13", untrusted=True), Limits()
+    for type, text in (("tensorflow.GraphDef", graph), ("tensorflow.Example", example)):
+        for to in tfmodels.FORMATS:
+            written = Job(convert, ConvertParameters(to=to), text, type).run(limits, registry)
+            if body := written.content:
+                Job(validate, ValidateParameters(), body).run(limits, registry)
+                Job(validate, strictly, body, type).run(limits, registry)
+                Job(inspect, InspectParameters(), body).run(limits, registry)

@@ -1,130 +1,116 @@
-"""The server's end of a worker process.
+"""The server's end of a worker process, with the queue in front of it."""
 
-anyio's own cannot be told apart or given a memory limit, and copy every body several times.
-"""
-
+import asyncio
 import contextlib
 import os
 import pickle
 import signal
 import subprocess
 import sys
-import threading
-from collections.abc import Callable
-from typing import TypeVar
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
-import anyio
-
+from tfmodels_api.problems import LOG, unavailable
 from tfmodels_api.work.jobs import Job
-from tfmodels_api.work.worker import Done, Order, Outcome, Setup
+from tfmodels_api.work.worker import Outcome, Setup
 
-T = TypeVar("T")
-
-_ENVIRONMENT = {
-    # Rust deadlocks if it runs out of memory while it prints a backtrace.
-    "RUST_BACKTRACE": "0",
-    # NumPy's threads would reserve memory that counts against the limit.
-    "OPENBLAS_NUM_THREADS": "1",
-}
+_COMMAND = (sys.executable, "-P", "-c", "import tfmodels_api.work.worker as w; w.main()")
+# Rust deadlocks if it runs out of memory in a backtrace, and NumPy's threads reserve memory.
+_ENVIRONMENT = {"RUST_BACKTRACE": "0", "OPENBLAS_NUM_THREADS": "1"}
+_DIED = (EOFError, OSError, pickle.UnpicklingError)
 
 
-class WorkerDied(Exception):
-    """For no reason that the job is known to have given."""
+@dataclass(slots=True)
+class Turn:
+    """A job's place in a queue. `started` is when the worker took it, by `time.monotonic`."""
+
+    job: Job
+    started: float | None = None
+    is_cancelled: bool = False
 
 
-class WorkerProcess:
-    """Its pipes are served by threads, which ties it to no event loop.
+class Worker:
+    """One thread talks to the process, and its executor is the queue.
 
-    Args:
-        name: Ends its command line, for those who look at the list of processes.
-        setup: How it runs jobs.
-
-    Attributes:
-        is_exchanging: Whether an order has not been answered in full.
+    `name` ends the process's command line, for those who look at the list of processes.
     """
 
-    def __init__(self, name: str, setup: Setup) -> None:
+    def __init__(self, name: str, setup: Setup, max_waiting: int) -> None:
+        self._name, self._setup, self._max_waiting = name, setup, max_waiting
+        self._thread = ThreadPoolExecutor(1)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._requests = 0
+
+    async def start(self) -> None:
+        with contextlib.suppress(*_DIED):  # The first request tries again.
+            await asyncio.wrap_future(self._thread.submit(self._start))
+
+    async def stop(self) -> None:
+        self._kill()
+        await asyncio.wrap_future(self._thread.submit(self._reap))
+
+    async def run(self, turn: Turn) -> Outcome:
+        """Cancelling it ends the work. Raises a 503 if the queue is full or two workers die."""
+        if self._requests > self._max_waiting:
+            raise unavailable("the service is busy: too many requests are waiting")
+        self._requests += 1
+        future = self._thread.submit(self._take, turn)
+        try:
+            return await asyncio.wrap_future(future)
+        finally:
+            self._requests -= 1
+            turn.is_cancelled = True
+            if turn.started and not future.done():
+                self._kill()
+            turn.job = turn.job._replace(body=b"")  # The executor keeps what was cancelled.
+
+    def _take(self, turn: Turn) -> Outcome:
+        for _ in range(2):
+            try:
+                self._start()
+                turn.started = turn.started or time.monotonic()
+                return "time" if turn.is_cancelled else self._exchange(turn.job)
+            except _DIED:
+                self._reap()
+                if turn.is_cancelled:
+                    return "time"
+                LOG.warning("a worker process died")
+        raise unavailable("a worker process died during this request; try again")
+
+    def _start(self) -> None:
+        if self._process and self._process.poll() is None:
+            return
+        self._reap()
         path = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "import tfmodels_api.work.worker as w; w.main()", name],
+            [*_COMMAND, self._name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": path},
             # Not a new session, within which Linux would not weigh its niceness against ours.
             process_group=None if sys.platform == "win32" else 0,
         )
-        assert self._process.stdin and self._process.stdout
-        self._orders, self._outcomes = self._process.stdin, self._process.stdout
-        self._setup = setup
-        # Not the shared pool, which the app that mounts us may have filled.
-        self._thread = anyio.CapacityLimiter(1)
-        self._greeting = threading.Lock()
-        self._is_ready = False
-        self.is_exchanging = False
+        self._exchange(self._setup)
 
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    async def ready(self) -> None:
-        """The start goes on if the caller gives up: under a short time limit, none would end."""
-
-        def greet() -> None:
-            with self._greeting:
-                if not self._is_ready:
-                    pickle.dump(self._setup, self._orders)
-                    self._orders.flush()
-                    self._is_ready = bool(self._outcomes.read(1))
-
-        if not self._is_ready:
-            with contextlib.suppress(WorkerDied):
-                await self._in_thread(greet)
-            if not self._is_ready:
-                self.is_exchanging = True  # Its lane then ends it.
-                raise WorkerDied
-
-    async def run(self, job: Job, body: bytearray) -> Outcome:
-        """The caller goes on to `collect` the content of what is `Done`."""
-
-        def exchange() -> Outcome:
-            # A worker that has no memory for the body says so, and reads no further.
-            with contextlib.suppress(BrokenPipeError):
-                pickle.dump(Order(job, len(body)), self._orders)
-                self._orders.write(body)
-                self._orders.flush()
-            outcome: Outcome = pickle.load(self._outcomes)
-            return outcome
-
-        self.is_exchanging = True
-        outcome = await self._in_thread(exchange)
-        self.is_exchanging = isinstance(outcome, Done) and outcome.size > 0
+    def _exchange(self, sent: Job | Setup) -> Outcome:
+        assert self._process and self._process.stdin and self._process.stdout
+        pickle.dump(sent, self._process.stdin)
+        self._process.stdin.flush()
+        outcome: Outcome = pickle.load(self._process.stdout)
         return outcome
 
-    async def collect(self, size: int) -> bytes:
-        content = await self._in_thread(lambda: self._outcomes.read(size))
-        if len(content) < size:
-            raise WorkerDied
-        self.is_exchanging = False
-        return content
-
-    async def end(self) -> None:
-        def reap() -> None:
-            self._process.wait()
-            for pipe in (self._orders, self._outcomes):
-                with contextlib.suppress(OSError):
-                    pipe.close()
-
-        if sys.platform == "win32":
-            self._process.kill()
-        else:
+    def _kill(self) -> None:
+        if process := self._process:
             with contextlib.suppress(OSError):  # It has ended, and so has its child.
-                os.killpg(self._process.pid, signal.SIGKILL)
-        await self._in_thread(reap)
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
 
-    async def _in_thread(self, call: Callable[[], T]) -> T:
-        try:
-            return await anyio.to_thread.run_sync(
-                call, abandon_on_cancel=True, limiter=self._thread
-            )
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise WorkerDied from None
+    def _reap(self) -> None:
+        self._kill()
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError):
+                process.__exit__(None, None, None)  # Closes the pipes, and waits.
