@@ -16,19 +16,6 @@ from tests.reference_data import SHARED, needs_shared, table
 from tools.extract_descriptors import DESCRIPTORS, EXTRACTED, read_files, strip
 from tools.generator.sources import messages_in
 
-_DESCRIBED = [
-    *("DeviceLocality", "KernelDef", "QueueItem", "AutotuningLog", "ArgDescriptor"),
-    *("org.platanios.tensorflow.proto.AutotuningLog", "GraphDef", "OpList", "Example"),
-    *("SequenceExample", "SavedModel", "ModelServerConfig", "PredictRequest", "PredictResponse"),
-    *("ConfigProto", "RunOptions", "SignatureDef", "PlatformConfigMap"),
-    *("SavedModelBundleSourceAdapterConfig", "MonitoringConfig", "SSLConfig"),
-    *(
-        name
-        for name in tfmodels.type_names()
-        if re.fullmatch(r".*serving\..*(Request|Config)", name)
-    ),
-]
-
 
 @needs_shared
 def test_the_extracted_descriptors_are_the_reference():
@@ -119,21 +106,6 @@ def test_the_imported_descriptors_are_the_reference(name, count):
         strip(by_name[file.name])
         assert file.message_type == by_name[file.name].message_type
         assert file.enum_type == by_name[file.name].enum_type
-
-
-def test_what_people_edit_is_described_and_the_rest_shows_its_declaration():
-    waiting = [tfmodels.model_for(name).__descriptor__ for name in _DESCRIBED]
-    for descriptor in waiting:
-        assert not descriptor.cls.__doc__.startswith("`message")
-        docstring = " ".join(descriptor.cls.__doc__.split())
-        for field in descriptor.fields:
-            description = descriptor.cls.model_fields[field.name].description
-            assert not description.endswith(f"= {field.number}`") and description in docstring
-            assert not (field.declared.enum and field.scalar.cls.__doc__.startswith("`enum"))
-            if field.message_type and field.message_type not in waiting:
-                waiting.append(field.message_type)
-    hlo = tfmodels.model_for("HloModuleProto").model_fields["computations"]
-    assert hlo.description == "`repeated xla.HloComputationProto computations = 3`"
 
 
 def test_first_use_loads_little():

@@ -6,25 +6,42 @@ from tfmodels.model import Enum, Message, field
 
 
 class CudaComputeCapabilityProtoFeatureExtension(Enum):
-    """`enum stream_executor.CudaComputeCapabilityProto.FeatureExtension`"""
+    """On which later GPUs the code for an architecture still runs."""
 
     __proto_name__ = "stream_executor.CudaComputeCapabilityProto.FeatureExtension"
+    __proto_descriptions__ = {
+        "UNSPECIFIED": "Not stated, as in files from before this field.",
+        "NONE": "No letter, as in `sm_90`: on all of them.",
+        "ACCELERATED_FEATURES": "The letter a, as in `sm_90a`: on none.",
+        "FAMILY_COMPATIBLE_FEATURES": "The letter f, as in `sm_100f`: on those with the same major number.",
+    }
 
     UNSPECIFIED = 0
+    """Not stated, as in files from before this field."""
     NONE = 1
+    """No letter, as in `sm_90`: on all of them."""
     ACCELERATED_FEATURES = 2
+    """The letter a, as in `sm_90a`: on none."""
     FAMILY_COMPATIBLE_FEATURES = 3
+    """The letter f, as in `sm_100f`: on those with the same major number."""
 
 
 class CudaComputeCapabilityProto(Message, proto_name="stream_executor.CudaComputeCapabilityProto"):
-    """`message stream_executor.CudaComputeCapabilityProto`"""
+    """The architecture of an NVIDIA GPU as a compiler's target, such as `sm_90a`.
 
-    major: int = field(1, "int32", "`int32 major = 1`")
-    minor: int = field(2, "int32", "`int32 minor = 2`")
+    Attributes:
+        major: The number before the dot: 9 in 9.0.
+        minor: The number after the dot: 0 in 9.0.
+        feature_extension: The letter after the numbers, which trades portability for more
+            instructions.
+    """
+
+    major: int = field(1, "int32", "The number before the dot: 9 in 9.0.")
+    minor: int = field(2, "int32", "The number after the dot: 0 in 9.0.")
     feature_extension: CudaComputeCapabilityProtoFeatureExtension = field(
         3,
         "stream_executor.CudaComputeCapabilityProto.FeatureExtension",
-        "`stream_executor.CudaComputeCapabilityProto.FeatureExtension feature_extension = 3`",
+        "The letter after the numbers, which trades portability for more instructions.",
         json_name="featureExtension",
         enum=True,
     )

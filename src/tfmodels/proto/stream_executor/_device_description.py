@@ -9,9 +9,19 @@ from tfmodels.proto.xla._autotune_results import AutotuneResults
 
 
 class RocmComputeCapabilityProto(Message, proto_name="stream_executor.RocmComputeCapabilityProto"):
-    """`message stream_executor.RocmComputeCapabilityProto`"""
+    """The architecture of an AMD GPU as a compiler's target.
 
-    gcn_arch_name: str = field(1, "string", "`string gcn_arch_name = 1`", json_name="gcnArchName")
+    Attributes:
+        gcn_arch_name: Its name, perhaps with features after colons, such as
+            `gfx90a:sramecc+:xnack-`.
+    """
+
+    gcn_arch_name: str = field(
+        1,
+        "string",
+        "Its name, perhaps with features after colons, such as `gfx90a:sramecc+:xnack-`.",
+        json_name="gcnArchName",
+    )
 
 
 class GpuComputeCapabilityProto(Message, proto_name="stream_executor.GpuComputeCapabilityProto"):
@@ -43,24 +53,44 @@ class GpuComputeCapabilityProto(Message, proto_name="stream_executor.GpuComputeC
 class ExecutionUnitDescriptionProtoRateInfoProto(
     Message, proto_name="stream_executor.ExecutionUnitDescriptionProto.RateInfoProto"
 ):
-    """`message stream_executor.ExecutionUnitDescriptionProto.RateInfoProto`"""
+    """How fast a GPU's units work on one element type. The product of the three figures is one
+    core's peak, in billions of operations a second.
+
+    Attributes:
+        clock_rate_ghz: The clock of these units, in GHz.
+        units_per_core: How many of them a core has.
+        ops_per_clock: What one unit does in a cycle. A multiplication with its addition
+            counts as one operation.
+    """
 
     clock_rate_ghz: float = field(
-        1, "float", "`float clock_rate_ghz = 1`", json_name="clockRateGhz"
+        1, "float", "The clock of these units, in GHz.", json_name="clockRateGhz"
     )
-    units_per_core: int = field(2, "int32", "`int32 units_per_core = 2`", json_name="unitsPerCore")
-    ops_per_clock: int = field(3, "int32", "`int32 ops_per_clock = 3`", json_name="opsPerClock")
+    units_per_core: int = field(
+        2, "int32", "How many of them a core has.", json_name="unitsPerCore"
+    )
+    ops_per_clock: int = field(
+        3,
+        "int32",
+        "What one unit does in a cycle. A multiplication with its addition counts as one operation.",
+        json_name="opsPerClock",
+    )
 
 
 class ExecutionUnitDescriptionProto(
     Message, proto_name="stream_executor.ExecutionUnitDescriptionProto"
 ):
-    """`message stream_executor.ExecutionUnitDescriptionProto`"""
+    """The speed of one kind of arithmetic unit in a GPU, for XLA's cost model.
+
+    Attributes:
+        rate_infos: The figures for each element type, keyed by the number of its
+            `xla.PrimitiveType`, such as 11 for `F32`.
+    """
 
     rate_infos: dict[int, ExecutionUnitDescriptionProtoRateInfoProto] = field(
         1,
         "stream_executor.ExecutionUnitDescriptionProto.RateInfoProto",
-        "`map<int32, stream_executor.ExecutionUnitDescriptionProto.RateInfoProto> rate_infos = 1`",
+        "The figures for each element type, keyed by the number of its `xla.PrimitiveType`, such as 11 for `F32`.",
         json_name="rateInfos",
         key="int32",
     )
@@ -69,176 +99,350 @@ class ExecutionUnitDescriptionProto(
 class DeviceInterconnectInfoProto(
     Message, proto_name="stream_executor.DeviceInterconnectInfoProto"
 ):
-    """`message stream_executor.DeviceInterconnectInfoProto`"""
+    """A GPU's direct links to others, such as NVLink.
 
-    active_links: int = field(1, "int32", "`int32 active_links = 1`", json_name="activeLinks")
-    cluster_uuid: str = field(2, "string", "`string cluster_uuid = 2`", json_name="clusterUuid")
-    clique_id: str = field(3, "string", "`string clique_id = 3`", json_name="cliqueId")
+    Attributes:
+        active_links: How many links are up; 0 for none.
+        cluster_uuid: The fabric of several machines that the GPU is part of. Empty or all
+            zeros if there is none.
+        clique_id: The part of that fabric whose GPUs can reach each other.
+    """
+
+    active_links: int = field(
+        1, "int32", "How many links are up; 0 for none.", json_name="activeLinks"
+    )
+    cluster_uuid: str = field(
+        2,
+        "string",
+        "The fabric of several machines that the GPU is part of. Empty or all zeros if there is none.",
+        json_name="clusterUuid",
+    )
+    clique_id: str = field(
+        3,
+        "string",
+        "The part of that fabric whose GPUs can reach each other.",
+        json_name="cliqueId",
+    )
 
 
 class GpuDeviceInfoProto(Message, proto_name="stream_executor.GpuDeviceInfoProto"):
-    """`message stream_executor.GpuDeviceInfoProto`"""
+    """The limits and speeds of a GPU, as XLA's compiler uses them. A core is one of NVIDIA's
+    multiprocessors or AMD's compute units.
+
+    Attributes:
+        threads_per_block_limit: The most threads in one block, usually 1024.
+        threads_per_warp: How many threads run in step: 32 on NVIDIA's GPUs, and 64 on
+            many of AMD's.
+        shared_memory_per_block: The bytes of shared memory that a block gets without
+            asking for more.
+        shared_memory_per_core: The bytes of shared memory that the blocks on one core
+            divide among them.
+        threads_per_core_limit: The most threads that can be resident on one core.
+        core_count: How many cores there are, such as 132 on an H200.
+        fpus_per_core: How many scalar floating-point units a core has, which NVIDIA calls
+            CUDA cores.
+        block_dim_limit_x: The most blocks along the x axis of a launch's grid.
+        block_dim_limit_y: The most blocks along the y axis of a launch's grid.
+        block_dim_limit_z: The most blocks along the z axis of a launch's grid.
+        memory_bandwidth: How fast the GPU reads and writes its own memory, in bytes a
+            second.
+        l2_cache_size: The cache that all cores share, in bytes.
+        clock_rate_ghz: The clock of the cores, in GHz.
+        device_memory_size: All of the GPU's memory, in bytes.
+        shared_memory_per_block_optin: The bytes of shared memory that a block can get if
+            its kernel asks.
+        cuda_compute_capability: The architecture, if the GPU is NVIDIA's.
+        rocm_compute_capability: The architecture, if the GPU is AMD's.
+        registers_per_core_limit: How many registers the threads on one core divide among
+            them.
+        registers_per_block_limit: The most registers that the threads of one block may
+            use together.
+        scalar_unit_description: The speed of the ordinary arithmetic units, for each
+            element type.
+        matrix_unit_description: The speed of the matrix units, such as Tensor Cores, for
+            each element type.
+        oneapi_compute_capability: The architecture, if the GPU is Intel's.
+        driver_version: The release of the platform that the driver belongs to, such as
+            `13.0.0` for CUDA 13.
+        kernel_mode_driver_version: The release of the driver's kernel module, such as
+            `580.178.4`.
+        runtime_version: The release of the runtime library that was loaded, such as
+            `13.0.0`.
+        compile_time_toolkit_version: The release of the toolkit that XLA itself was built
+            with.
+        dnn_version: The release of the DNN library, such as cuDNN `9.19.0`; `0.0.0` if
+            there is none.
+        cub_version: The release of NVIDIA's CUB library; `0.0.0` if there is none.
+        device_interconnect_info: The GPU's direct links to others.
+        device_vendor: The maker, such as `NVIDIA Corporation`.
+        platform_version: The architecture in words, such as `Compute Capability 9.0a`.
+        pci_bus_id: The card's PCI address, or `<undefined>`.
+        name: The product's name, such as `NVIDIA H200`.
+        model_str: A line that sums up the architecture, memory, cores and clocks, by
+            which GPUs of one model are matched.
+        numa_node: The host's NUMA node nearest to the GPU, counted from 0; -1 if it is
+            unknown.
+        thread_dim_limit_x: The most threads along the x axis of a block.
+        thread_dim_limit_y: The most threads along the y axis of a block.
+        thread_dim_limit_z: The most threads along the z axis of a block.
+        device_address_bits: The width of a pointer in the GPU's code, usually 64.
+        pcie_bandwidth: How fast data moves between the host and the GPU, in bytes a
+            second.
+        ecc_enabled: True when the memory corrects its errors.
+        mem_clock_ghz: The clock of the memory, in GHz.
+        reserved_shared_memory_per_block: The bytes of shared memory that the driver takes
+            for itself with each block.
+        max_blocks_per_multiprocessor: The most blocks that can be resident on one core.
+        collective_memory_granularity: The unit, in bytes, in which memory for collective
+            ops is allocated.
+    """
 
     threads_per_block_limit: int = field(
-        1, "int32", "`int32 threads_per_block_limit = 1`", json_name="threadsPerBlockLimit"
+        1, "int32", "The most threads in one block, usually 1024.", json_name="threadsPerBlockLimit"
     )
     threads_per_warp: int = field(
-        2, "int32", "`int32 threads_per_warp = 2`", json_name="threadsPerWarp"
+        2,
+        "int32",
+        "How many threads run in step: 32 on NVIDIA's GPUs, and 64 on many of AMD's.",
+        json_name="threadsPerWarp",
     )
     shared_memory_per_block: int = field(
-        3, "int32", "`int32 shared_memory_per_block = 3`", json_name="sharedMemoryPerBlock"
+        3,
+        "int32",
+        "The bytes of shared memory that a block gets without asking for more.",
+        json_name="sharedMemoryPerBlock",
     )
     shared_memory_per_core: int = field(
-        4, "int32", "`int32 shared_memory_per_core = 4`", json_name="sharedMemoryPerCore"
+        4,
+        "int32",
+        "The bytes of shared memory that the blocks on one core divide among them.",
+        json_name="sharedMemoryPerCore",
     )
     threads_per_core_limit: int = field(
-        5, "int32", "`int32 threads_per_core_limit = 5`", json_name="threadsPerCoreLimit"
+        5,
+        "int32",
+        "The most threads that can be resident on one core.",
+        json_name="threadsPerCoreLimit",
     )
-    core_count: int = field(6, "int32", "`int32 core_count = 6`", json_name="coreCount")
-    fpus_per_core: int = field(7, "int64", "`int64 fpus_per_core = 7`", json_name="fpusPerCore")
+    core_count: int = field(
+        6, "int32", "How many cores there are, such as 132 on an H200.", json_name="coreCount"
+    )
+    fpus_per_core: int = field(
+        7,
+        "int64",
+        "How many scalar floating-point units a core has, which NVIDIA calls CUDA cores.",
+        json_name="fpusPerCore",
+    )
     block_dim_limit_x: int = field(
-        8, "int64", "`int64 block_dim_limit_x = 8`", json_name="blockDimLimitX"
+        8,
+        "int64",
+        "The most blocks along the x axis of a launch's grid.",
+        json_name="blockDimLimitX",
     )
     block_dim_limit_y: int = field(
-        9, "int64", "`int64 block_dim_limit_y = 9`", json_name="blockDimLimitY"
+        9,
+        "int64",
+        "The most blocks along the y axis of a launch's grid.",
+        json_name="blockDimLimitY",
     )
     block_dim_limit_z: int = field(
-        10, "int64", "`int64 block_dim_limit_z = 10`", json_name="blockDimLimitZ"
+        10,
+        "int64",
+        "The most blocks along the z axis of a launch's grid.",
+        json_name="blockDimLimitZ",
     )
     memory_bandwidth: int = field(
-        11, "int64", "`int64 memory_bandwidth = 11`", json_name="memoryBandwidth"
+        11,
+        "int64",
+        "How fast the GPU reads and writes its own memory, in bytes a second.",
+        json_name="memoryBandwidth",
     )
-    l2_cache_size: int = field(12, "int64", "`int64 l2_cache_size = 12`", json_name="l2CacheSize")
+    l2_cache_size: int = field(
+        12, "int64", "The cache that all cores share, in bytes.", json_name="l2CacheSize"
+    )
     clock_rate_ghz: float = field(
-        13, "float", "`float clock_rate_ghz = 13`", json_name="clockRateGhz"
+        13, "float", "The clock of the cores, in GHz.", json_name="clockRateGhz"
     )
     device_memory_size: int = field(
-        14, "int64", "`int64 device_memory_size = 14`", json_name="deviceMemorySize"
+        14, "int64", "All of the GPU's memory, in bytes.", json_name="deviceMemorySize"
     )
     shared_memory_per_block_optin: int = field(
         15,
         "int32",
-        "`int32 shared_memory_per_block_optin = 15`",
+        "The bytes of shared memory that a block can get if its kernel asks.",
         json_name="sharedMemoryPerBlockOptin",
     )
     cuda_compute_capability: CudaComputeCapabilityProto | None = field(
         16,
         "stream_executor.CudaComputeCapabilityProto",
-        "`stream_executor.CudaComputeCapabilityProto cuda_compute_capability = 16`",
+        "The architecture, if the GPU is NVIDIA's.",
         json_name="cudaComputeCapability",
         oneof="compute_capability",
     )
     rocm_compute_capability: RocmComputeCapabilityProto | None = field(
         17,
         "stream_executor.RocmComputeCapabilityProto",
-        "`stream_executor.RocmComputeCapabilityProto rocm_compute_capability = 17`",
+        "The architecture, if the GPU is AMD's.",
         json_name="rocmComputeCapability",
         oneof="compute_capability",
     )
     registers_per_core_limit: int = field(
-        18, "int64", "`int64 registers_per_core_limit = 18`", json_name="registersPerCoreLimit"
+        18,
+        "int64",
+        "How many registers the threads on one core divide among them.",
+        json_name="registersPerCoreLimit",
     )
     registers_per_block_limit: int = field(
-        19, "int64", "`int64 registers_per_block_limit = 19`", json_name="registersPerBlockLimit"
+        19,
+        "int64",
+        "The most registers that the threads of one block may use together.",
+        json_name="registersPerBlockLimit",
     )
     scalar_unit_description: ExecutionUnitDescriptionProto | None = field(
         20,
         "stream_executor.ExecutionUnitDescriptionProto",
-        "`stream_executor.ExecutionUnitDescriptionProto scalar_unit_description = 20`",
+        "The speed of the ordinary arithmetic units, for each element type.",
         json_name="scalarUnitDescription",
     )
     matrix_unit_description: ExecutionUnitDescriptionProto | None = field(
         21,
         "stream_executor.ExecutionUnitDescriptionProto",
-        "`stream_executor.ExecutionUnitDescriptionProto matrix_unit_description = 21`",
+        "The speed of the matrix units, such as Tensor Cores, for each element type.",
         json_name="matrixUnitDescription",
     )
     oneapi_compute_capability: OneApiComputeCapabilityProto | None = field(
         22,
         "stream_executor.OneAPIComputeCapabilityProto",
-        "`stream_executor.OneAPIComputeCapabilityProto oneapi_compute_capability = 22`",
+        "The architecture, if the GPU is Intel's.",
         json_name="oneapiComputeCapability",
         oneof="compute_capability",
     )
     driver_version: str = field(
-        23, "string", "`string driver_version = 23`", json_name="driverVersion"
+        23,
+        "string",
+        "The release of the platform that the driver belongs to, such as `13.0.0` for CUDA 13.",
+        json_name="driverVersion",
     )
     kernel_mode_driver_version: str = field(
         24,
         "string",
-        "`string kernel_mode_driver_version = 24`",
+        "The release of the driver's kernel module, such as `580.178.4`.",
         json_name="kernelModeDriverVersion",
     )
     runtime_version: str = field(
-        25, "string", "`string runtime_version = 25`", json_name="runtimeVersion"
+        25,
+        "string",
+        "The release of the runtime library that was loaded, such as `13.0.0`.",
+        json_name="runtimeVersion",
     )
     compile_time_toolkit_version: str = field(
         26,
         "string",
-        "`string compile_time_toolkit_version = 26`",
+        "The release of the toolkit that XLA itself was built with.",
         json_name="compileTimeToolkitVersion",
     )
-    dnn_version: str = field(27, "string", "`string dnn_version = 27`", json_name="dnnVersion")
-    cub_version: str = field(28, "string", "`string cub_version = 28`", json_name="cubVersion")
+    dnn_version: str = field(
+        27,
+        "string",
+        "The release of the DNN library, such as cuDNN `9.19.0`; `0.0.0` if there is none.",
+        json_name="dnnVersion",
+    )
+    cub_version: str = field(
+        28,
+        "string",
+        "The release of NVIDIA's CUB library; `0.0.0` if there is none.",
+        json_name="cubVersion",
+    )
     device_interconnect_info: DeviceInterconnectInfoProto | None = field(
         29,
         "stream_executor.DeviceInterconnectInfoProto",
-        "`stream_executor.DeviceInterconnectInfoProto device_interconnect_info = 29`",
+        "The GPU's direct links to others.",
         json_name="deviceInterconnectInfo",
     )
     device_vendor: str = field(
-        30, "string", "`string device_vendor = 30`", json_name="deviceVendor"
+        30, "string", "The maker, such as `NVIDIA Corporation`.", json_name="deviceVendor"
     )
     platform_version: str = field(
-        31, "string", "`string platform_version = 31`", json_name="platformVersion"
+        31,
+        "string",
+        "The architecture in words, such as `Compute Capability 9.0a`.",
+        json_name="platformVersion",
     )
-    pci_bus_id: str = field(32, "string", "`string pci_bus_id = 32`", json_name="pciBusId")
-    name: str = field(34, "string", "`string name = 34`")
-    model_str: str = field(35, "string", "`string model_str = 35`", json_name="modelStr")
-    numa_node: int = field(36, "int32", "`int32 numa_node = 36`", json_name="numaNode")
+    pci_bus_id: str = field(
+        32, "string", "The card's PCI address, or `<undefined>`.", json_name="pciBusId"
+    )
+    name: str = field(34, "string", "The product's name, such as `NVIDIA H200`.")
+    model_str: str = field(
+        35,
+        "string",
+        "A line that sums up the architecture, memory, cores and clocks, by which GPUs of one model are matched.",
+        json_name="modelStr",
+    )
+    numa_node: int = field(
+        36,
+        "int32",
+        "The host's NUMA node nearest to the GPU, counted from 0; -1 if it is unknown.",
+        json_name="numaNode",
+    )
     thread_dim_limit_x: int = field(
-        37, "int64", "`int64 thread_dim_limit_x = 37`", json_name="threadDimLimitX"
+        37, "int64", "The most threads along the x axis of a block.", json_name="threadDimLimitX"
     )
     thread_dim_limit_y: int = field(
-        38, "int64", "`int64 thread_dim_limit_y = 38`", json_name="threadDimLimitY"
+        38, "int64", "The most threads along the y axis of a block.", json_name="threadDimLimitY"
     )
     thread_dim_limit_z: int = field(
-        39, "int64", "`int64 thread_dim_limit_z = 39`", json_name="threadDimLimitZ"
+        39, "int64", "The most threads along the z axis of a block.", json_name="threadDimLimitZ"
     )
     device_address_bits: int = field(
-        40, "int64", "`int64 device_address_bits = 40`", json_name="deviceAddressBits"
+        40,
+        "int64",
+        "The width of a pointer in the GPU's code, usually 64.",
+        json_name="deviceAddressBits",
     )
     pcie_bandwidth: int = field(
-        41, "int64", "`int64 pcie_bandwidth = 41`", json_name="pcieBandwidth"
+        41,
+        "int64",
+        "How fast data moves between the host and the GPU, in bytes a second.",
+        json_name="pcieBandwidth",
     )
-    ecc_enabled: bool = field(42, "bool", "`bool ecc_enabled = 42`", json_name="eccEnabled")
-    mem_clock_ghz: float = field(43, "float", "`float mem_clock_ghz = 43`", json_name="memClockGhz")
+    ecc_enabled: bool = field(
+        42, "bool", "True when the memory corrects its errors.", json_name="eccEnabled"
+    )
+    mem_clock_ghz: float = field(
+        43, "float", "The clock of the memory, in GHz.", json_name="memClockGhz"
+    )
     reserved_shared_memory_per_block: int = field(
         44,
         "int64",
-        "`int64 reserved_shared_memory_per_block = 44`",
+        "The bytes of shared memory that the driver takes for itself with each block.",
         json_name="reservedSharedMemoryPerBlock",
     )
     max_blocks_per_multiprocessor: int = field(
         45,
         "int64",
-        "`int64 max_blocks_per_multiprocessor = 45`",
+        "The most blocks that can be resident on one core.",
         json_name="maxBlocksPerMultiprocessor",
     )
     collective_memory_granularity: int = field(
         46,
         "int64",
-        "`int64 collective_memory_granularity = 46`",
+        "The unit, in bytes, in which memory for collective ops is allocated.",
         json_name="collectiveMemoryGranularity",
     )
 
 
 class RuntimeVersionProto(Message, proto_name="stream_executor.RuntimeVersionProto"):
-    """`message stream_executor.RuntimeVersionProto`"""
+    """A release of a GPU's runtime library, such as CUDA 12.8.1.
 
-    major: int = field(1, "int32", "`int32 major = 1`")
-    minor: int = field(2, "int32", "`int32 minor = 2`")
-    patch: int = field(3, "int32", "`int32 patch = 3`")
+    Attributes:
+        major: The first part of the version: 12 in 12.8.1.
+        minor: The second part of the version: 8 in 12.8.1.
+        patch: The third part of the version: 1 in 12.8.1.
+    """
+
+    major: int = field(1, "int32", "The first part of the version: 12 in 12.8.1.")
+    minor: int = field(2, "int32", "The second part of the version: 8 in 12.8.1.")
+    patch: int = field(3, "int32", "The third part of the version: 1 in 12.8.1.")
 
 
 class GpuTargetConfigProto(
@@ -246,27 +450,42 @@ class GpuTargetConfigProto(
     proto_name="stream_executor.GpuTargetConfigProto",
     reserved=["cuda_compute_capability", "rocm_compute_capability", "dnn_version_info"],
 ):
-    """`message stream_executor.GpuTargetConfigProto`"""
+    """What XLA must know of a GPU to compile for it without having one, as in the file given to
+    `--xla_gpu_target_config_filename`.
+
+    Attributes:
+        gpu_device_info: The hardware's limits and speeds.
+        platform_name: The software stack, such as `CUDA` or `ROCM`.
+        autotune_results: Earlier tuning results to use, since nothing can be measured
+            without the GPU.
+        device_description_str: The GPU's product name, such as `NVIDIA H200`.
+        runtime_version: The release of the platform's runtime library.
+    """
 
     gpu_device_info: GpuDeviceInfoProto | None = field(
         1,
         "stream_executor.GpuDeviceInfoProto",
-        "`stream_executor.GpuDeviceInfoProto gpu_device_info = 1`",
+        "The hardware's limits and speeds.",
         json_name="gpuDeviceInfo",
     )
-    platform_name: str = field(4, "string", "`string platform_name = 4`", json_name="platformName")
+    platform_name: str = field(
+        4, "string", "The software stack, such as `CUDA` or `ROCM`.", json_name="platformName"
+    )
     autotune_results: AutotuneResults | None = field(
         6,
         "xla.AutotuneResults",
-        "`xla.AutotuneResults autotune_results = 6`",
+        "Earlier tuning results to use, since nothing can be measured without the GPU.",
         json_name="autotuneResults",
     )
     device_description_str: str = field(
-        7, "string", "`string device_description_str = 7`", json_name="deviceDescriptionStr"
+        7,
+        "string",
+        "The GPU's product name, such as `NVIDIA H200`.",
+        json_name="deviceDescriptionStr",
     )
     runtime_version: RuntimeVersionProto | None = field(
         8,
         "stream_executor.RuntimeVersionProto",
-        "`stream_executor.RuntimeVersionProto runtime_version = 8`",
+        "The release of the platform's runtime library.",
         json_name="runtimeVersion",
     )

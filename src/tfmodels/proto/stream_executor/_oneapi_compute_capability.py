@@ -8,7 +8,12 @@ from tfmodels.model import Message, field
 class OneApiComputeCapabilityProto(
     Message, proto_name="stream_executor.OneAPIComputeCapabilityProto"
 ):
-    """`message stream_executor.OneAPIComputeCapabilityProto`"""
+    """The architecture of an Intel GPU as a compiler's target.
 
-    architecture: str = field(1, "string", "`string architecture = 1`")
-    variant: str = field(2, "string", "`string variant = 2`")
+    Attributes:
+        architecture: The family of the GPU, such as `PVC`.
+        variant: The model within that family. May be empty.
+    """
+
+    architecture: str = field(1, "string", "The family of the GPU, such as `PVC`.")
+    variant: str = field(2, "string", "The model within that family. May be empty.")

@@ -35,7 +35,7 @@ class OptimizerOptionsGlobalJitLevel(Enum):
     __proto_descriptions__ = {
         "DEFAULT": "Off, unless `TF_XLA_FLAGS` turns it on.",
         "OFF": "Nothing is compiled unless it is marked.",
-        "ON_1": "On.",
+        "ON_1": "XLA compiles the clusters of ops that TensorFlow finds suitable.",
         "ON_2": "On, and allowed to go further than `ON_1`.",
     }
 
@@ -44,7 +44,7 @@ class OptimizerOptionsGlobalJitLevel(Enum):
     OFF = -1
     """Nothing is compiled unless it is marked."""
     ON_1 = 1
-    """On."""
+    """XLA compiles the clusters of ops that TensorFlow finds suitable."""
     ON_2 = 2
     """On, and allowed to go further than `ON_1`."""
 
@@ -322,7 +322,7 @@ class GpuOptions(Message, proto_name="tensorflow.GPUOptions"):
             `/device:GPU:0` and GPU 0 `/device:GPU:1`. The numbers count those that
             `CUDA_VISIBLE_DEVICES` leaves.
         polling_active_delay_usecs: The pause between checks for finished GPU work while
-            some is pending. 0 lets TensorFlow choose.
+            some is pending, in microseconds. 0 lets TensorFlow choose.
         polling_inactive_delay_msecs: No longer has any effect.
         force_gpu_compatible: Puts every CPU tensor in pinned memory. Copies to a GPU get
             faster, but a large model can starve the host.
@@ -362,7 +362,7 @@ class GpuOptions(Message, proto_name="tensorflow.GPUOptions"):
     polling_active_delay_usecs: int = field(
         6,
         "int32",
-        "The pause between checks for finished GPU work while some is pending. 0 lets TensorFlow choose.",
+        "The pause between checks for finished GPU work while some is pending, in microseconds. 0 lets TensorFlow choose.",
         json_name="pollingActiveDelayUsecs",
     )
     polling_inactive_delay_msecs: int = field(
@@ -820,8 +820,8 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
             of the one that the process shares. `session_inter_op_thread_pool` is the newer
             way.
         graph_options: How graphs are optimized before they run.
-        operation_timeout_in_ms: The deadline of each blocking operation, unless
-            `RunOptions` sets another. 0 means none.
+        operation_timeout_in_ms: The deadline of each blocking operation in milliseconds,
+            unless `RunOptions` sets another. 0 means none.
         session_inter_op_thread_pool: Several inter-op pools, of which
             `RunOptions.inter_op_thread_pool` picks one for each run. This can keep background
             work from delaying requests.
@@ -896,7 +896,7 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
     operation_timeout_in_ms: int = field(
         11,
         "int64",
-        "The deadline of each blocking operation, unless `RunOptions` sets another. 0 means none.",
+        "The deadline of each blocking operation in milliseconds, unless `RunOptions` sets another. 0 means none.",
         json_name="operationTimeoutInMs",
     )
     session_inter_op_thread_pool: list[ThreadPoolOptionProto] = field(
@@ -990,8 +990,8 @@ class RunOptions(Message, proto_name="tensorflow.RunOptions"):
     Attributes:
         trace_level: How much timing to record in `RunMetadata.step_stats`. Tracing slows
             the run.
-        timeout_in_ms: The deadline of this run. 0 leaves it to the session's
-            `operation_timeout_in_ms`.
+        timeout_in_ms: The deadline of this run, in milliseconds. 0 leaves it to the
+            session's `operation_timeout_in_ms`.
         inter_op_thread_pool: The pool that runs the ops, by its position in
             `session_inter_op_thread_pool`. -1 runs them in the calling thread.
         output_partition_graphs: Returns in `RunMetadata` the graph that each device ran.
@@ -1011,7 +1011,7 @@ class RunOptions(Message, proto_name="tensorflow.RunOptions"):
     timeout_in_ms: int = field(
         2,
         "int64",
-        "The deadline of this run. 0 leaves it to the session's `operation_timeout_in_ms`.",
+        "The deadline of this run, in milliseconds. 0 leaves it to the session's `operation_timeout_in_ms`.",
         json_name="timeoutInMs",
     )
     inter_op_thread_pool: int = field(
@@ -1209,7 +1209,8 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
     Attributes:
         num_batch_threads: How many batches may be processed at once.
         max_batch_size: The most items in a batch.
-        batch_timeout_micros: How long a batch that is not full waits for more items.
+        batch_timeout_micros: How long a batch that is not full waits for more items, in
+            microseconds.
         allowed_batch_sizes: The sizes to which batches are padded, ascending. With none,
             any size is used.
         max_enqueued_batches: How many batches may wait before requests are refused.
@@ -1218,8 +1219,8 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
         mixed_priority_batching_policy: The name of the rule by which requests of low
             priority join those of high priority.
         low_priority_max_batch_size: `max_batch_size` for requests of low priority.
-        low_priority_batch_timeout_micros: `batch_timeout_micros` for requests of low
-            priority.
+        low_priority_batch_timeout_micros: The same wait for requests of low priority, in
+            microseconds.
         low_priority_allowed_batch_sizes: `allowed_batch_sizes` for requests of low
             priority.
         low_priority_max_enqueued_batches: `max_enqueued_batches` for requests of low
@@ -1235,7 +1236,7 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
     batch_timeout_micros: int = field(
         3,
         "int32",
-        "How long a batch that is not full waits for more items.",
+        "How long a batch that is not full waits for more items, in microseconds.",
         json_name="batchTimeoutMicros",
     )
     allowed_batch_sizes: list[int] = field(
@@ -1272,7 +1273,7 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
     low_priority_batch_timeout_micros: int = field(
         9,
         "int32",
-        "`batch_timeout_micros` for requests of low priority.",
+        "The same wait for requests of low priority, in microseconds.",
         json_name="lowPriorityBatchTimeoutMicros",
     )
     low_priority_allowed_batch_sizes: list[int] = field(

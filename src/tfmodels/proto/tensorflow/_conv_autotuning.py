@@ -13,90 +13,158 @@ from tfmodels.proto.stream_executor.dnn._dnn import DataType as DnnDataType
 
 
 class ConvolutionProto(Message, proto_name="tensorflow.ConvolutionProto"):
-    """`message tensorflow.ConvolutionProto`"""
+    """A convolution that TensorFlow tuned on a GPU, as packed in the `instr` of an
+    `AutotuningLog`.
+
+    Attributes:
+        kind: Which of the three tensors is computed.
+        input: The images that go into the forward convolution.
+        filter: The weights.
+        output: The images that come out of the forward convolution.
+        conv_desc: The padding, strides and dilation.
+        conv_scale: In a fused convolution, what the convolution's result is multiplied
+            by.
+        side_value_scale: In a fused convolution, what the side input is multiplied by
+            before it is added; 0 if there is none.
+        activation: In a fused convolution, the function that is applied last.
+        input_address: Where the input lay in the GPU's memory, which helps to trace
+            faults of alignment.
+        filter_address: Where the filter lay in the GPU's memory.
+        output_address: Where the output lay in the GPU's memory.
+        bias_address: Where the bias lay in the GPU's memory; 0 if there is none.
+        side_input_address: Where the side input lay in the GPU's memory; 0 if there is
+            none.
+    """
 
     kind: ConvolutionKind = field(
         1,
         "stream_executor.dnn.ConvolutionKind",
-        "`stream_executor.dnn.ConvolutionKind kind = 1`",
+        "Which of the three tensors is computed.",
         enum=True,
     )
     input: TensorDescriptorProto | None = field(
         2,
         "stream_executor.dnn.TensorDescriptorProto",
-        "`stream_executor.dnn.TensorDescriptorProto input = 2`",
+        "The images that go into the forward convolution.",
     )
     filter: TensorDescriptorProto | None = field(
-        3,
-        "stream_executor.dnn.TensorDescriptorProto",
-        "`stream_executor.dnn.TensorDescriptorProto filter = 3`",
+        3, "stream_executor.dnn.TensorDescriptorProto", "The weights."
     )
     output: TensorDescriptorProto | None = field(
         4,
         "stream_executor.dnn.TensorDescriptorProto",
-        "`stream_executor.dnn.TensorDescriptorProto output = 4`",
+        "The images that come out of the forward convolution.",
     )
     conv_desc: ConvolutionDescriptorProto | None = field(
         5,
         "stream_executor.dnn.ConvolutionDescriptorProto",
-        "`stream_executor.dnn.ConvolutionDescriptorProto conv_desc = 5`",
+        "The padding, strides and dilation.",
         json_name="convDesc",
     )
-    conv_scale: float = field(6, "double", "`double conv_scale = 6`", json_name="convScale")
+    conv_scale: float = field(
+        6,
+        "double",
+        "In a fused convolution, what the convolution's result is multiplied by.",
+        json_name="convScale",
+    )
     side_value_scale: float = field(
-        7, "double", "`double side_value_scale = 7`", json_name="sideValueScale"
+        7,
+        "double",
+        "In a fused convolution, what the side input is multiplied by before it is added; 0 if there is none.",
+        json_name="sideValueScale",
     )
     activation: ActivationMode = field(
         8,
         "stream_executor.dnn.ActivationMode",
-        "`stream_executor.dnn.ActivationMode activation = 8`",
+        "In a fused convolution, the function that is applied last.",
         enum=True,
     )
-    input_address: int = field(9, "int64", "`int64 input_address = 9`", json_name="inputAddress")
+    input_address: int = field(
+        9,
+        "int64",
+        "Where the input lay in the GPU's memory, which helps to trace faults of alignment.",
+        json_name="inputAddress",
+    )
     filter_address: int = field(
-        10, "int64", "`int64 filter_address = 10`", json_name="filterAddress"
+        10, "int64", "Where the filter lay in the GPU's memory.", json_name="filterAddress"
     )
     output_address: int = field(
-        11, "int64", "`int64 output_address = 11`", json_name="outputAddress"
+        11, "int64", "Where the output lay in the GPU's memory.", json_name="outputAddress"
     )
-    bias_address: int = field(12, "int64", "`int64 bias_address = 12`", json_name="biasAddress")
+    bias_address: int = field(
+        12,
+        "int64",
+        "Where the bias lay in the GPU's memory; 0 if there is none.",
+        json_name="biasAddress",
+    )
     side_input_address: int = field(
-        13, "int64", "`int64 side_input_address = 13`", json_name="sideInputAddress"
+        13,
+        "int64",
+        "Where the side input lay in the GPU's memory; 0 if there is none.",
+        json_name="sideInputAddress",
     )
 
 
 class MatmulProto(Message, proto_name="tensorflow.MatmulProto"):
-    """`message tensorflow.MatmulProto`"""
+    """A fused matrix multiplication that TensorFlow tuned on a GPU, as packed in the `instr` of
+    an `AutotuningLog`. It computes C from A and B.
+
+    Attributes:
+        ab_dtype: The element type of both factors.
+        c_dtype: The element type of the result.
+        trans_a: True when A is transposed first.
+        trans_b: True when B is transposed first.
+        m: The number of rows of the result.
+        n: The number of columns of the result.
+        k: The length of the axis that is summed over.
+        lda: A's leading dimension, as in BLAS: the elements from the start of one stored
+            row or column to the next.
+        ldb: B's leading dimension, in elements.
+        ldc: C's leading dimension, in elements.
+        activation: The function that is applied after the bias is added.
+        a_address: Where A lay in the GPU's memory.
+        b_address: Where B lay in the GPU's memory.
+        c_address: Where the result lay in the GPU's memory.
+        bias_address: Where the bias lay in the GPU's memory.
+    """
 
     ab_dtype: DnnDataType = field(
         1,
         "stream_executor.dnn.DataType",
-        "`stream_executor.dnn.DataType ab_dtype = 1`",
+        "The element type of both factors.",
         json_name="abDtype",
         enum=True,
     )
     c_dtype: DnnDataType = field(
         2,
         "stream_executor.dnn.DataType",
-        "`stream_executor.dnn.DataType c_dtype = 2`",
+        "The element type of the result.",
         json_name="cDtype",
         enum=True,
     )
-    trans_a: bool = field(3, "bool", "`bool trans_a = 3`", json_name="transA")
-    trans_b: bool = field(4, "bool", "`bool trans_b = 4`", json_name="transB")
-    m: int = field(5, "uint64", "`uint64 m = 5`")
-    n: int = field(6, "uint64", "`uint64 n = 6`")
-    k: int = field(7, "uint64", "`uint64 k = 7`")
-    lda: int = field(8, "int64", "`int64 lda = 8`")
-    ldb: int = field(9, "int64", "`int64 ldb = 9`")
-    ldc: int = field(10, "int64", "`int64 ldc = 10`")
+    trans_a: bool = field(3, "bool", "True when A is transposed first.", json_name="transA")
+    trans_b: bool = field(4, "bool", "True when B is transposed first.", json_name="transB")
+    m: int = field(5, "uint64", "The number of rows of the result.")
+    n: int = field(6, "uint64", "The number of columns of the result.")
+    k: int = field(7, "uint64", "The length of the axis that is summed over.")
+    lda: int = field(
+        8,
+        "int64",
+        "A's leading dimension, as in BLAS: the elements from the start of one stored row or column to the next.",
+    )
+    ldb: int = field(9, "int64", "B's leading dimension, in elements.")
+    ldc: int = field(10, "int64", "C's leading dimension, in elements.")
     activation: ActivationMode = field(
         11,
         "stream_executor.dnn.ActivationMode",
-        "`stream_executor.dnn.ActivationMode activation = 11`",
+        "The function that is applied after the bias is added.",
         enum=True,
     )
-    a_address: int = field(12, "int64", "`int64 a_address = 12`", json_name="aAddress")
-    b_address: int = field(13, "int64", "`int64 b_address = 13`", json_name="bAddress")
-    c_address: int = field(14, "int64", "`int64 c_address = 14`", json_name="cAddress")
-    bias_address: int = field(15, "int64", "`int64 bias_address = 15`", json_name="biasAddress")
+    a_address: int = field(12, "int64", "Where A lay in the GPU's memory.", json_name="aAddress")
+    b_address: int = field(13, "int64", "Where B lay in the GPU's memory.", json_name="bAddress")
+    c_address: int = field(
+        14, "int64", "Where the result lay in the GPU's memory.", json_name="cAddress"
+    )
+    bias_address: int = field(
+        15, "int64", "Where the bias lay in the GPU's memory.", json_name="biasAddress"
+    )

@@ -26,10 +26,12 @@ class CoordinationServiceConfig(Message, proto_name="tensorflow.CoordinationServ
         service_leader: The task that runs the service, such as
             `/job:worker/replica:0/task:0`.
         enable_health_check: Watches the tasks' heartbeats.
-        cluster_register_timeout_in_ms: How long to wait for all tasks to register.
-        heartbeat_timeout_in_ms: How long a task may be silent before it counts as failed.
+        cluster_register_timeout_in_ms: The milliseconds after which start-up fails if
+            some task has still not registered.
+        heartbeat_timeout_in_ms: How long a task may be silent before it counts as failed,
+            in milliseconds.
         shutdown_barrier_timeout_in_ms: How long a task that shuts down waits for the
-            others to do so too. With 0 it does not wait.
+            others to do so too, in milliseconds. With 0 it does not wait.
         agent_destruction_without_shutdown: A task leaves without telling the service,
             which learns of it from the missing heartbeats.
         recoverable_jobs: The jobs whose tasks may fail and come back without the error
@@ -62,19 +64,19 @@ class CoordinationServiceConfig(Message, proto_name="tensorflow.CoordinationServ
     cluster_register_timeout_in_ms: int = field(
         4,
         "int64",
-        "How long to wait for all tasks to register.",
+        "The milliseconds after which start-up fails if some task has still not registered.",
         json_name="clusterRegisterTimeoutInMs",
     )
     heartbeat_timeout_in_ms: int = field(
         5,
         "int64",
-        "How long a task may be silent before it counts as failed.",
+        "How long a task may be silent before it counts as failed, in milliseconds.",
         json_name="heartbeatTimeoutInMs",
     )
     shutdown_barrier_timeout_in_ms: int = field(
         7,
         "int64",
-        "How long a task that shuts down waits for the others to do so too. With 0 it does not wait.",
+        "How long a task that shuts down waits for the others to do so too, in milliseconds. With 0 it does not wait.",
         json_name="shutdownBarrierTimeoutInMs",
     )
     agent_destruction_without_shutdown: bool = field(

@@ -141,7 +141,8 @@ class RegisterTaskRequest(Message, proto_name="tensorflow.RegisterTaskRequest"):
     Attributes:
         incarnation: A random number drawn when the task starts, by which the service
             notices a restart.
-        source_task: The task that registers.
+        source_task: The caller's own job and index, which must be among those that the
+            service was configured with.
     """
 
     incarnation: int = field(
@@ -150,7 +151,10 @@ class RegisterTaskRequest(Message, proto_name="tensorflow.RegisterTaskRequest"):
         "A random number drawn when the task starts, by which the service notices a restart.",
     )
     source_task: CoordinatedTask | None = field(
-        5, "tensorflow.CoordinatedTask", "The task that registers.", json_name="sourceTask"
+        5,
+        "tensorflow.CoordinatedTask",
+        "The caller's own job and index, which must be among those that the service was configured with.",
+        json_name="sourceTask",
     )
 
 
@@ -222,12 +226,12 @@ class WaitForAllTasksRequest(Message, proto_name="tensorflow.WaitForAllTasksRequ
     """Offers a task's devices, and waits until every task has done so.
 
     Attributes:
-        source_task: The task that waits.
+        source_task: The caller's own job and index.
         device_info: Its own devices.
     """
 
     source_task: CoordinatedTask | None = field(
-        5, "tensorflow.CoordinatedTask", "The task that waits.", json_name="sourceTask"
+        5, "tensorflow.CoordinatedTask", "The caller's own job and index.", json_name="sourceTask"
     )
     device_info: DeviceInfo | None = field(
         6, "tensorflow.DeviceInfo", "Its own devices.", json_name="deviceInfo"
@@ -275,11 +279,14 @@ class ResetTaskRequest(Message, proto_name="tensorflow.ResetTaskRequest"):
     again.
 
     Attributes:
-        source_task: The task to reset.
+        source_task: The job and index whose state is cleared, usually the caller's own.
     """
 
     source_task: CoordinatedTask | None = field(
-        1, "tensorflow.CoordinatedTask", "The task to reset.", json_name="sourceTask"
+        1,
+        "tensorflow.CoordinatedTask",
+        "The job and index whose state is cleared, usually the caller's own.",
+        json_name="sourceTask",
     )
 
 
@@ -428,12 +435,12 @@ class InsertKeyValueRequest(Message, proto_name="tensorflow.InsertKeyValueReques
     """Puts an entry in the coordination service's store, and wakes the tasks that wait for it.
 
     Attributes:
-        kv: The key and its value.
+        kv: The entry to store.
         allow_overwrite: Replaces the value of a key that exists. Otherwise that is an
             error.
     """
 
-    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The key and its value.")
+    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The entry to store.")
     allow_overwrite: bool = field(
         2,
         "bool",
@@ -460,10 +467,10 @@ class GetKeyValueResponse(Message, proto_name="tensorflow.GetKeyValueResponse"):
     """The coordination service's answer to `GetKeyValue`.
 
     Attributes:
-        kv: The key with its value.
+        kv: The entry that was asked for.
     """
 
-    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The key with its value.")
+    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The entry that was asked for.")
 
 
 class TryGetKeyValueRequest(Message, proto_name="tensorflow.TryGetKeyValueRequest"):
@@ -481,10 +488,10 @@ class TryGetKeyValueResponse(Message, proto_name="tensorflow.TryGetKeyValueRespo
     """The coordination service's answer to `TryGetKeyValue`.
 
     Attributes:
-        kv: The key with its value.
+        kv: The entry that was asked for.
     """
 
-    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The key with its value.")
+    kv: KeyValueEntry | None = field(1, "tensorflow.KeyValueEntry", "The entry that was asked for.")
 
 
 class IncrementKeyValueRequest(Message, proto_name="tensorflow.IncrementKeyValueRequest"):

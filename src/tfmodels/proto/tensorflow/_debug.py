@@ -54,7 +54,8 @@ class DebugOptions(Message, proto_name="tensorflow.DebugOptions"):
     """What TensorFlow's debugger, tfdbg, records during a run.
 
     Attributes:
-        debug_tensor_watch_opts: The tensors to watch.
+        debug_tensor_watch_opts: The outputs that the debugger records, each with where to
+            send it.
         global_step: The caller's own step number, which labels what is recorded.
         reset_disk_byte_usage: Starts the count of dumped bytes, which has a limit, again
             from zero.
@@ -63,7 +64,7 @@ class DebugOptions(Message, proto_name="tensorflow.DebugOptions"):
     debug_tensor_watch_opts: list[DebugTensorWatch] = field(
         4,
         "tensorflow.DebugTensorWatch",
-        "The tensors to watch.",
+        "The outputs that the debugger records, each with where to send it.",
         json_name="debugTensorWatchOpts",
         repeated=True,
     )
@@ -88,7 +89,7 @@ class DebuggedSourceFile(Message, proto_name="tensorflow.DebuggedSourceFile"):
         host: The machine that it was read on.
         file_path: Where it lay on that machine.
         last_modified: When it was last changed, in nanoseconds since 1970.
-        bytes: The length of the file.
+        bytes: How large the file is on disk, in bytes.
         lines: Its text, line by line.
     """
 
@@ -97,7 +98,7 @@ class DebuggedSourceFile(Message, proto_name="tensorflow.DebuggedSourceFile"):
     last_modified: int = field(
         3, "int64", "When it was last changed, in nanoseconds since 1970.", json_name="lastModified"
     )
-    bytes: int = field(4, "int64", "The length of the file.")
+    bytes: int = field(4, "int64", "How large the file is on disk, in bytes.")
     lines: list[str] = field(5, "string", "Its text, line by line.", repeated=True)
 
 

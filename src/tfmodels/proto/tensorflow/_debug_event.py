@@ -124,7 +124,7 @@ class GraphOpCreation(Message, proto_name="tensorflow.GraphOpCreation"):
     Attributes:
         op_type: The op, such as `MatMul`.
         op_name: The new node's name, such as `dense/MatMul`.
-        graph_name: The name of the graph, if it has one.
+        graph_name: For a function's graph, the function. Otherwise empty.
         graph_id: The `graph_id` of the `DebuggedGraph` that it was added to.
         device_name: The device that it was assigned to. Often empty.
         input_names: The tensors that it takes, such as `x:0`.
@@ -139,7 +139,7 @@ class GraphOpCreation(Message, proto_name="tensorflow.GraphOpCreation"):
         2, "string", "The new node's name, such as `dense/MatMul`.", json_name="opName"
     )
     graph_name: str = field(
-        3, "string", "The name of the graph, if it has one.", json_name="graphName"
+        3, "string", "For a function's graph, the function. Otherwise empty.", json_name="graphName"
     )
     graph_id: str = field(
         4,
@@ -231,8 +231,8 @@ class Execution(Message, proto_name="tensorflow.Execution"):
         tensor_debug_mode: What `tensor_protos` holds of each output.
         tensor_protos: The outputs, or their summaries. Empty with `NO_TENSOR`.
         code_location: The Python code that ran it.
-        output_tensor_device_ids: For each output, the `device_id` of the device that
-            holds it.
+        output_tensor_device_ids: Where each output lies, by the number that a
+            `DebuggedDevice` gave.
     """
 
     op_type: str = field(
@@ -279,7 +279,7 @@ class Execution(Message, proto_name="tensorflow.Execution"):
     output_tensor_device_ids: list[int] = field(
         9,
         "int32",
-        "For each output, the `device_id` of the device that holds it.",
+        "Where each output lies, by the number that a `DebuggedDevice` gave.",
         json_name="outputTensorDeviceIds",
         repeated=True,
     )

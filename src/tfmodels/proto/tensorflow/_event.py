@@ -155,11 +155,14 @@ class SourceMetadata(Message, proto_name="tensorflow.SourceMetadata"):
     """The origin of an event file.
 
     Attributes:
-        writer: The code that wrote it, such as `tensorflow.core.util.events_writer`.
+        writer: The module that wrote it, as a dotted name. It tells TensorFlow's own
+            writers from those of other libraries.
     """
 
     writer: str = field(
-        1, "string", "The code that wrote it, such as `tensorflow.core.util.events_writer`."
+        1,
+        "string",
+        "The module that wrote it, as a dotted name. It tells TensorFlow's own writers from those of other libraries.",
     )
 
 

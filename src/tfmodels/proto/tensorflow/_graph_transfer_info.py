@@ -36,7 +36,7 @@ class GraphTransferNodeInfo(Message, proto_name="tensorflow.GraphTransferNodeInf
     """One computing node of a transferred graph.
 
     Attributes:
-        name: The node's name in the TensorFlow graph.
+        name: What the original TensorFlow graph calls it.
         node_id: The number by which the other tables refer to it.
         type_name: Its TensorFlow op, such as `QuantizedConv2D`.
         soc_op_id: The number of that op in the co-processor's own library.
@@ -47,7 +47,7 @@ class GraphTransferNodeInfo(Message, proto_name="tensorflow.GraphTransferNodeInf
         output_count: How many tensors it produces.
     """
 
-    name: str = field(1, "string", "The node's name in the TensorFlow graph.")
+    name: str = field(1, "string", "What the original TensorFlow graph calls it.")
     node_id: int = field(
         2, "int32", "The number by which the other tables refer to it.", json_name="nodeId"
     )

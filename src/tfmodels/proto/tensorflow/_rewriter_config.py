@@ -182,8 +182,8 @@ class RewriterConfig(Message, proto_name="tensorflow.RewriterConfig"):
             a negative number spares no graph.
         pin_to_host_optimization: Moves small ops to the CPU. Off by default.
         disable_meta_optimizer: Turns Grappler off altogether.
-        meta_optimizer_timeout_ms: How long Grappler may take over one graph. 0 or less
-            sets no limit.
+        meta_optimizer_timeout_ms: How long Grappler may take over one graph, in
+            milliseconds. 0 or less sets no limit.
         fail_on_optimizer_errors: A pass that fails is an error, where it would otherwise
             be skipped.
         implementation_selector: Among functions that implement one interface, picks that
@@ -343,7 +343,7 @@ class RewriterConfig(Message, proto_name="tensorflow.RewriterConfig"):
     meta_optimizer_timeout_ms: int = field(
         20,
         "int64",
-        "How long Grappler may take over one graph. 0 or less sets no limit.",
+        "How long Grappler may take over one graph, in milliseconds. 0 or less sets no limit.",
         json_name="metaOptimizerTimeoutMs",
     )
     fail_on_optimizer_errors: bool = field(

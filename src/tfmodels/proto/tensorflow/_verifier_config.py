@@ -27,12 +27,16 @@ class VerifierConfig(Message, proto_name="tensorflow.VerifierConfig"):
     """The checks that Grappler makes on its own output.
 
     Attributes:
-        verification_timeout_in_ms: How long all of them may take together.
+        verification_timeout_in_ms: How long all of them may take together, in
+            milliseconds.
         structure_verifier: Checks that the graph is still well formed.
     """
 
     verification_timeout_in_ms: int = field(
-        1, "int64", "How long all of them may take together.", json_name="verificationTimeoutInMs"
+        1,
+        "int64",
+        "How long all of them may take together, in milliseconds.",
+        json_name="verificationTimeoutInMs",
     )
     structure_verifier: VerifierConfigToggle = field(
         2,

@@ -930,11 +930,16 @@ class StepSequence(Message, proto_name="tensorflow.StepSequence"):
 
     Attributes:
         graph_key: The set's `collective_graph_key`.
-        next_step_id: The id for its next step.
+        next_step_id: The number that all the workers give to the set's coming run.
     """
 
     graph_key: int = field(1, "int64", "The set's `collective_graph_key`.", json_name="graphKey")
-    next_step_id: int = field(2, "int64", "The id for its next step.", json_name="nextStepId")
+    next_step_id: int = field(
+        2,
+        "int64",
+        "The number that all the workers give to the set's coming run.",
+        json_name="nextStepId",
+    )
 
 
 class GetStepSequenceResponse(Message, proto_name="tensorflow.GetStepSequenceResponse"):

@@ -7,24 +7,49 @@ from tfmodels.proto.xla._autotuning import AutotuneResult, AutotuningLog
 
 
 class AutotuneResultsEntry(Message, proto_name="xla.AutotuneResults.Entry"):
-    """`message xla.AutotuneResults.Entry`"""
+    """The autotuner's choice for one instruction on one kind of GPU.
 
-    device: str = field(1, "string", "`string device = 1`")
-    hlo: str = field(2, "string", "`string hlo = 2`")
-    result: AutotuneResult | None = field(
-        3, "xla.AutotuneResult", "`xla.AutotuneResult result = 3`"
+    Attributes:
+        device: A line that sums up the GPU. The entry is used only on GPUs that give the
+            same line.
+        hlo: The instruction in canonical HLO text, by which the entry is looked up.
+        result: The candidate that won.
+        version: The edition of the cache that wrote the entry, which is raised to make
+            older entries unusable.
+    """
+
+    device: str = field(
+        1,
+        "string",
+        "A line that sums up the GPU. The entry is used only on GPUs that give the same line.",
     )
-    version: int = field(4, "int32", "`int32 version = 4`")
+    hlo: str = field(
+        2, "string", "The instruction in canonical HLO text, by which the entry is looked up."
+    )
+    result: AutotuneResult | None = field(3, "xla.AutotuneResult", "The candidate that won.")
+    version: int = field(
+        4,
+        "int32",
+        "The edition of the cache that wrote the entry, which is raised to make older entries unusable.",
+    )
 
 
 class AutotuneResults(Message, proto_name="xla.AutotuneResults"):
-    """`message xla.AutotuneResults`"""
+    """The choices of XLA's GPU autotuner, as `--xla_gpu_dump_autotune_results_to` writes them so
+    that a later compilation can skip the measuring.
 
-    version: int = field(1, "int32", "`int32 version = 1`")
+    Attributes:
+        version: The edition of the file's format. XLA refuses to load any but its own.
+        results: One entry for each instruction and kind of GPU.
+    """
+
+    version: int = field(
+        1, "int32", "The edition of the file's format. XLA refuses to load any but its own."
+    )
     results: list[AutotuneResultsEntry] = field(
         4,
         "xla.AutotuneResults.Entry",
-        "`repeated xla.AutotuneResults.Entry results = 4`",
+        "One entry for each instruction and kind of GPU.",
         repeated=True,
     )
 

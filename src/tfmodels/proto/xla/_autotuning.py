@@ -238,7 +238,7 @@ class AutotuneResultTritonGemmKey(Message, proto_name="xla.AutotuneResult.Triton
             loading and computing.
         waves_per_eu: An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0
             leaves it to the compiler.
-        group_size: How many tiles are scheduled as a group, which affects cache reuse.
+        group_size: `int64 group_size = 11`
     """
 
     block_m: int = field(
@@ -296,12 +296,7 @@ class AutotuneResultTritonGemmKey(Message, proto_name="xla.AutotuneResult.Triton
         "An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0 leaves it to the compiler.",
         json_name="wavesPerEu",
     )
-    group_size: int = field(
-        11,
-        "int64",
-        "How many tiles are scheduled as a group, which affects cache reuse.",
-        json_name="groupSize",
-    )
+    group_size: int = field(11, "int64", "`int64 group_size = 11`", json_name="groupSize")
 
 
 class AutotuneResultCustomKernelFusionKey(
@@ -425,13 +420,15 @@ class AutotuneResult(Message, proto_name="xla.AutotuneResult"):
 
 
 class TritonGemmConfigsProto(Message, proto_name="xla.TritonGemmConfigsProto"):
-    """`message xla.TritonGemmConfigsProto`"""
+    """Triton settings for matrix multiplications that the autotuner tries instead of its own, as
+    in the file given to `--xla_gpu_gemm_autotuner_override_file`.
+
+    Attributes:
+        config: The candidates.
+    """
 
     config: list[AutotuneResultTritonGemmKey] = field(
-        1,
-        "xla.AutotuneResult.TritonGemmKey",
-        "`repeated xla.AutotuneResult.TritonGemmKey config = 1`",
-        repeated=True,
+        1, "xla.AutotuneResult.TritonGemmKey", "The candidates.", repeated=True
     )
 
 

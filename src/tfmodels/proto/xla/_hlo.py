@@ -49,17 +49,25 @@ from tfmodels.proto.xla._xla_data import (
 
 
 class CustomCallSchedule(Enum):
-    """`enum xla.CustomCallSchedule`"""
+    """Where the scheduler should put a custom call among the instructions that could run."""
 
     __proto_name__ = "xla.CustomCallSchedule"
+    __proto_descriptions__ = {
+        "SCHEDULE_NONE": "Wherever suits it.",
+        "SCHEDULE_LATEST": "As late as it can, just before its users.",
+        "SCHEDULE_EARLIEST": "As early as it can, just after its operands.",
+    }
 
     SCHEDULE_NONE = 0
+    """Wherever suits it."""
     SCHEDULE_LATEST = 1
+    """As late as it can, just before its users."""
     SCHEDULE_EARLIEST = 2
+    """As early as it can, just after its operands."""
 
 
 class TriState(Enum):
-    """`enum xla.TriState`"""
+    """A flag that can also be left open."""
 
     __proto_name__ = "xla.TriState"
     __proto_spellings__ = {
@@ -67,14 +75,22 @@ class TriState(Enum):
         "TRUE": "TRI_STATE_TRUE",
         "FALSE": "TRI_STATE_FALSE",
     }
+    __proto_descriptions__ = {
+        "TRI_STATE_UNSPECIFIED": "Nothing is claimed either way.",
+        "TRI_STATE_TRUE": "The property holds.",
+        "TRI_STATE_FALSE": "The property does not hold.",
+    }
 
     UNSPECIFIED = 0
+    """Nothing is claimed either way."""
     TRUE = 1
+    """The property holds."""
     FALSE = 2
+    """The property does not hold."""
 
 
 class ConvolutionKind(Enum):
-    """`enum xla.ConvolutionKind`"""
+    """The part that a convolution plays in training."""
 
     __proto_name__ = "xla.ConvolutionKind"
     __proto_spellings__ = {
@@ -83,68 +99,131 @@ class ConvolutionKind(Enum):
         "DGRAD": "CONVOLUTION_KIND_DGRAD",
         "WGRAD": "CONVOLUTION_KIND_WGRAD",
     }
+    __proto_descriptions__ = {
+        "CONVOLUTION_KIND_UNSET": "Not determined.",
+        "CONVOLUTION_KIND_FPROP": "The forward pass.",
+        "CONVOLUTION_KIND_DGRAD": "The gradient of the input.",
+        "CONVOLUTION_KIND_WGRAD": "The gradient of the weights.",
+    }
 
     UNSET = 0
+    """Not determined."""
     FPROP = 1
+    """The forward pass."""
     DGRAD = 2
+    """The gradient of the input."""
     WGRAD = 3
+    """The gradient of the weights."""
 
 
 class CustomCallApiVersion(Enum):
-    """`enum xla.CustomCallApiVersion`"""
+    """The calling convention of a custom call's target."""
 
     __proto_name__ = "xla.CustomCallApiVersion"
+    __proto_descriptions__ = {
+        "API_VERSION_UNSPECIFIED": "Not set.",
+        "API_VERSION_ORIGINAL": "It gets bare pointers to buffers, and has no way to report an error.",
+        "API_VERSION_STATUS_RETURNING": "It also gets a status object, in which it can report an error.",
+        "API_VERSION_STATUS_RETURNING_UNIFIED": "As before, and on the CPU it also gets the `backend_config`, as it does on a GPU.",
+        "API_VERSION_TYPED_FFI": "It is a handler of XLA's foreign function interface, with typed buffers and named attributes.",
+    }
 
     API_VERSION_UNSPECIFIED = 0
+    """Not set."""
     API_VERSION_ORIGINAL = 1
+    """It gets bare pointers to buffers, and has no way to report an error."""
     API_VERSION_STATUS_RETURNING = 2
+    """It also gets a status object, in which it can report an error."""
     API_VERSION_STATUS_RETURNING_UNIFIED = 3
+    """As before, and on the CPU it also gets the `backend_config`, as it does on a GPU."""
     API_VERSION_TYPED_FFI = 4
+    """It is a handler of XLA's foreign function interface, with typed buffers and named
+    attributes."""
 
 
 class Kind(Enum):
-    """`enum xla.Kind`"""
+    """Whether a caller has to give up a parameter's buffer that an output is to share."""
 
     __proto_name__ = "xla.Kind"
+    __proto_descriptions__ = {
+        "UNDEFINED_ALIAS": "Not set.",
+        "MAY_ALIAS": "No: if the caller keeps it, the program works on a copy.",
+        "MUST_ALIAS": "Yes: a run fails otherwise.",
+    }
 
     UNDEFINED_ALIAS = 0
+    """Not set."""
     MAY_ALIAS = 1
+    """No: if the caller keeps it, the program works on a copy."""
     MUST_ALIAS = 2
+    """Yes: a run fails otherwise."""
 
 
 class HloModuleProtoProfileType(Enum):
-    """`enum xla.HloModuleProto.ProfileType`"""
+    """What stored tuning results set for a module."""
 
     __proto_name__ = "xla.HloModuleProto.ProfileType"
+    __proto_descriptions__ = {
+        "INVALID": "Not set.",
+        "FLAG": "The values of compiler flags.",
+        "FUSION": "Which instructions are fused.",
+        "LAYOUT": "How arrays lie in memory.",
+        "DOT": "How matrix multiplications are carried out.",
+        "SHARDING": "How arrays are divided among devices.",
+        "SCHEDULE": "The order of the instructions.",
+    }
 
     INVALID = 0
+    """Not set."""
     FLAG = 1
+    """The values of compiler flags."""
     FUSION = 2
+    """Which instructions are fused."""
     LAYOUT = 3
+    """How arrays lie in memory."""
     DOT = 4
+    """How matrix multiplications are carried out."""
     FLAGNET = 5
     SHARDING = 6
+    """How arrays are divided among devices."""
     SCHEDULE = 7
+    """The order of the instructions."""
 
 
 class HeapSimulatorTraceEventKind(Enum):
-    """`enum xla.HeapSimulatorTrace.Event.Kind`"""
+    """What happens to a value in a simulation of memory."""
 
     __proto_name__ = "xla.HeapSimulatorTrace.Event.Kind"
+    __proto_descriptions__ = {
+        "ALLOC": "It gets memory of its own.",
+        "FREE": "It is no longer needed.",
+        "SHARE_WITH": "It gets the memory that another value has, so no more is used.",
+    }
 
     ALLOC = 0
+    """It gets memory of its own."""
     FREE = 1
+    """It is no longer needed."""
     SHARE_WITH = 2
+    """It gets the memory that another value has, so no more is used."""
 
 
 class DebugAttributesProtoDebugLogModeProto(Enum):
-    """`enum xla.DebugAttributesProto.DebugLogModeProto`"""
+    """The mechanism by which a value is logged."""
 
     __proto_name__ = "xla.DebugAttributesProto.DebugLogModeProto"
+    __proto_descriptions__ = {
+        "NONE": "It is not logged.",
+        "DEFAULT": "The TPU's own logging, which leaves the compiled program as it is.",
+        "FUSION_DEBUGGER": "The fusion debugger, which also leaves the compiled program as it is.",
+    }
 
     NONE = 0
+    """It is not logged."""
     DEFAULT = 1
+    """The TPU's own logging, which leaves the compiled program as it is."""
     FUSION_DEBUGGER = 2
+    """The fusion debugger, which also leaves the compiled program as it is."""
     NO_FUSION = 3
     GUARANTEED = 4
 
@@ -152,11 +231,17 @@ class DebugAttributesProtoDebugLogModeProto(Enum):
 class HloInstructionProtoSliceDimensions(
     Message, proto_name="xla.HloInstructionProto.SliceDimensions"
 ):
-    """`message xla.HloInstructionProto.SliceDimensions`"""
+    """The range that a `slice` takes along one axis.
 
-    start: int = field(1, "int64", "`int64 start = 1`")
-    limit: int = field(2, "int64", "`int64 limit = 2`")
-    stride: int = field(3, "int64", "`int64 stride = 3`")
+    Attributes:
+        start: The first index, counted from 0.
+        limit: The index at which it ends, which is not taken.
+        stride: The step between the indices taken; 1 takes all.
+    """
+
+    start: int = field(1, "int64", "The first index, counted from 0.")
+    limit: int = field(2, "int64", "The index at which it ends, which is not taken.")
+    stride: int = field(3, "int64", "The step between the indices taken; 1 takes all.")
 
 
 class HloInstructionProto(
@@ -173,407 +258,701 @@ class HloInstructionProto(
         "all_reduce_barrier",
     ],
 ):
-    """`message xla.HloInstructionProto`"""
+    """One operation in an XLA program. Most fields belong to particular opcodes, and are ignored
+    for others.
 
-    name: str = field(1, "string", "`string name = 1`")
-    opcode: str = field(2, "string", "`string opcode = 2`")
-    shape: ShapeProto | None = field(3, "xla.ShapeProto", "`xla.ShapeProto shape = 3`")
-    metadata: OpMetadata | None = field(7, "xla.OpMetadata", "`xla.OpMetadata metadata = 7`")
-    literal: LiteralProto | None = field(8, "xla.LiteralProto", "`xla.LiteralProto literal = 8`")
-    parameter_number: int = field(
-        9, "int64", "`int64 parameter_number = 9`", json_name="parameterNumber"
+    Attributes:
+        name: What HLO text calls it, such as `add.3`.
+        opcode: The operation as HLO text spells it, such as `add` or `get-tuple-element`.
+        shape: The type of its result.
+        metadata: Where it came from in the user's program.
+        literal: For `constant`, the value. A `custom-call` may have one too.
+        parameter_number: For `parameter`, which argument of the computation it is,
+            counted from 0.
+        fusion_kind: For `fusion`, how code is generated for it: `kLoop`, `kInput`,
+            `kOutput` or `kCustom`.
+        tuple_index: For `get-tuple-element`, the member to take, counted from 0.
+        dimensions: The axes that it works on, such as those that a `reduce` removes, the
+            new order for a `transpose`, or where a `broadcast` puts the operand's.
+        window: For `convolution`, `reduce-window` and `select-and-scatter`, the sliding
+            window.
+        convolution_dimension_numbers: For `convolution`, the role of each axis.
+        slice_dimensions: For `slice`, the range to take along each axis.
+        exponent_bits: For `reduce-precision`, the width of the exponent in the format
+            that values are rounded to.
+        mantissa_bits: For `reduce-precision`, the width of the mantissa in that format.
+        dynamic_slice_sizes: For `dynamic-slice`, the size of the result along each axis.
+            Operands give the start.
+        padding_config: For `pad`, the amounts along each axis.
+        outfeed_config: For `outfeed`, settings in a form that the backend defines.
+        distribution: For `rng`, what it draws from.
+        epsilon: For the `batch-norm` opcodes, the small number under the root in (x -
+            mean) / sqrt(variance + epsilon).
+        feature_index: For the `batch-norm` opcodes, the axis of channels, counted from 0.
+        channel_id: Pairs a `send` with its `recv`, or makes a collective work across
+            partitions; 0 means none.
+        infeed_config: For `infeed`, settings in a form that the backend defines.
+        custom_call_target: For `custom-call`, the name under which the code to call is
+            registered, such as `__cublas$gemm`.
+        outfeed_shape: For `outfeed`, the shape and layout in which the host receives the
+            data.
+        dot_dimension_numbers: For `dot`, the summed axes and the batch axes.
+        fft_type: For `fft`, the direction and whether one side is real.
+        fft_length: For `fft`, the length of the signal along each of the innermost axes
+            that are transformed.
+        gather_dimension_numbers: For `gather`, how indices and slices are arranged.
+        gather_slice_sizes: For `gather`, the size of one slice along each axis of the
+            operand.
+        id: The number by which other instructions refer to it.
+        operand_ids: The `id` of each instruction whose result it takes, in order.
+        control_predecessor_ids: The `id` of each instruction that must run first without
+            passing data.
+        called_computation_ids: The `id` of each computation that it runs. For `while`,
+            the body comes before the condition.
+        sharding: How its result is divided among devices. Absent leaves that open.
+        backend_config: Settings that only the backend understands, usually as JSON text.
+        all_reduce_id: Deprecated. Use `channel_id`.
+        is_host_transfer: For `send` and `recv`, true when the other side is the host and
+            not another device.
+        scatter_dimension_numbers: For `scatter`, how indices and updates are arranged.
+        replica_groups: Deprecated. Use `collective_device_list`.
+        feature_group_count: For `convolution`, into how many groups the channels are
+            divided, each convolved alone; 0 counts as 1.
+        precision_config: For `dot` and `convolution`, how exactly they multiply.
+        source_target_pairs: For `collective-permute`, who sends to whom. A participant
+            that is sent nothing gets zeros.
+        domain_entry_sharding: For `domain`, the sharding on the side of its operand.
+        domain_exit_sharding: For `domain`, the sharding on the side of its users.
+        constrain_layout: For `custom-call` and collectives, forbids the compiler to
+            choose other layouts than those given.
+        operand_shapes_with_layout: For a `custom-call` with `constrain_layout`, the
+            layout that each operand must have.
+        batch_group_count: For `convolution`, into how many groups the batch is divided,
+            as for the gradient of a depthwise filter; 0 counts as 1.
+        triangular_solve_options: For `triangular-solve`, the form of the system.
+        is_stable: For `sort`, true when equal elements must keep their order.
+        parameter_replication: For `parameter`, which of its arrays are equal on all
+            replicas.
+        cholesky_options: For `cholesky`, which triangle is used.
+        comparison_direction: For `compare`, the test: `EQ`, `NE`, `LT`, `LE`, `GT` or
+            `GE`.
+        custom_call_has_side_effect: For `custom-call`, true when it must run even if
+            nothing uses its result.
+        delta: For `rng-get-and-update-state`, by how much the generator's state advances.
+        indices_are_sorted: For `gather` and `scatter`, a promise that the indices ascend,
+            which allows faster code.
+        frontend_attributes: The framework's hints about it.
+        unique_indices: For `scatter`, a promise that no element is updated twice, which
+            spares atomic writes.
+        rng_algorithm: For `rng-bit-generator`, the generator.
+        use_global_device_ids: For a collective with a `channel_id`, true when its groups
+            number devices as replica x partition count + partition.
+        comparison_type: For `compare`, how the bits are read: `FLOAT`, `TOTALORDER`,
+            `SIGNED` or `UNSIGNED`. Empty goes by the element type.
+        is_cross_program_prefetch: Deprecated. Use `cross_program_prefetch_index`.
+        output_operand_aliasing: For `fusion` and `custom-call`, the outputs that are
+            written into operands' buffers.
+        padding_type: For a `custom-call` that stands for a convolution with dynamic
+            sizes, its padding.
+        custom_call_schedule: For `custom-call`, whether to run it early or late.
+        custom_call_api_version: For `custom-call`, the calling convention of its target.
+        async_execution_thread: For `async-start`, the line of execution that the wrapped
+            work runs on. Empty means `main`.
+        cross_program_prefetch_index: For `copy-start`, which of the module's
+            `cross_program_prefetches` it carries out. Absent for an ordinary copy.
+        k: For `topk`, how many elements to return from the last axis.
+        statistics_viz: Figures by which a drawing of the graph colours it.
+        largest: For `topk`, true for the largest elements and false for the smallest.
+        collective_device_list: For a collective, its groups, listed in full.
+        original_value: The values of the unoptimized module that its result equals.
+        is_composite: For `call`, true when it stands for one named higher-level op, which
+            a backend may implement directly.
+        ragged_dot_dimension_numbers: For `ragged-dot`, the role of each axis.
+        result_accuracy: For functions such as `exponential`, how exact they must be.
+        iota_collective_device_list: For a collective, its groups, as a transposed count.
+        mesh_axes_replica_group_list: For a collective, its groups, by the axes of a mesh.
+        is_reverse: For `scan`, true to go from the last element to the first.
+        num_carries: For `scan`, how many of the last operands are the starting values of
+            its state.
+        is_associative: For `scan`, whether its computation may be regrouped, so that it
+            can run in parallel.
+        conv_kind: For `convolution`, whether it is a forward pass or a gradient.
+        sparsity_config: For `convolution`, the operands that are stored without their
+            zeros.
+        backend_config_payload: The same as `backend_config`, in a form that instructions
+            can share.
+        has_dynamic_root: For `collective-broadcast` and `collective-reduce`, true when
+            the last operand is no data but picks the root at run time.
+        block_scaling_config: For `convolution`, the operands that are quantized in
+            blocks.
+        comparison_order: For `compare`, whether the order is total, so that NaNs have a
+            place in it, or partial, as in IEEE arithmetic.
+    """
+
+    name: str = field(1, "string", "What HLO text calls it, such as `add.3`.")
+    opcode: str = field(
+        2, "string", "The operation as HLO text spells it, such as `add` or `get-tuple-element`."
     )
-    fusion_kind: str = field(11, "string", "`string fusion_kind = 11`", json_name="fusionKind")
-    tuple_index: int = field(13, "int64", "`int64 tuple_index = 13`", json_name="tupleIndex")
-    dimensions: list[int] = field(14, "int64", "`repeated int64 dimensions = 14`", repeated=True)
-    window: Window | None = field(15, "xla.Window", "`xla.Window window = 15`")
+    shape: ShapeProto | None = field(3, "xla.ShapeProto", "The type of its result.")
+    metadata: OpMetadata | None = field(
+        7, "xla.OpMetadata", "Where it came from in the user's program."
+    )
+    literal: LiteralProto | None = field(
+        8, "xla.LiteralProto", "For `constant`, the value. A `custom-call` may have one too."
+    )
+    parameter_number: int = field(
+        9,
+        "int64",
+        "For `parameter`, which argument of the computation it is, counted from 0.",
+        json_name="parameterNumber",
+    )
+    fusion_kind: str = field(
+        11,
+        "string",
+        "For `fusion`, how code is generated for it: `kLoop`, `kInput`, `kOutput` or `kCustom`.",
+        json_name="fusionKind",
+    )
+    tuple_index: int = field(
+        13,
+        "int64",
+        "For `get-tuple-element`, the member to take, counted from 0.",
+        json_name="tupleIndex",
+    )
+    dimensions: list[int] = field(
+        14,
+        "int64",
+        "The axes that it works on, such as those that a `reduce` removes, the new order for a `transpose`, or where a `broadcast` puts the operand's.",
+        repeated=True,
+    )
+    window: Window | None = field(
+        15,
+        "xla.Window",
+        "For `convolution`, `reduce-window` and `select-and-scatter`, the sliding window.",
+    )
     convolution_dimension_numbers: ConvolutionDimensionNumbers | None = field(
         16,
         "xla.ConvolutionDimensionNumbers",
-        "`xla.ConvolutionDimensionNumbers convolution_dimension_numbers = 16`",
+        "For `convolution`, the role of each axis.",
         json_name="convolutionDimensionNumbers",
     )
     slice_dimensions: list[HloInstructionProtoSliceDimensions] = field(
         17,
         "xla.HloInstructionProto.SliceDimensions",
-        "`repeated xla.HloInstructionProto.SliceDimensions slice_dimensions = 17`",
+        "For `slice`, the range to take along each axis.",
         json_name="sliceDimensions",
         repeated=True,
     )
-    exponent_bits: int = field(18, "int32", "`int32 exponent_bits = 18`", json_name="exponentBits")
-    mantissa_bits: int = field(19, "int32", "`int32 mantissa_bits = 19`", json_name="mantissaBits")
+    exponent_bits: int = field(
+        18,
+        "int32",
+        "For `reduce-precision`, the width of the exponent in the format that values are rounded to.",
+        json_name="exponentBits",
+    )
+    mantissa_bits: int = field(
+        19,
+        "int32",
+        "For `reduce-precision`, the width of the mantissa in that format.",
+        json_name="mantissaBits",
+    )
     dynamic_slice_sizes: list[int] = field(
         20,
         "int64",
-        "`repeated int64 dynamic_slice_sizes = 20`",
+        "For `dynamic-slice`, the size of the result along each axis. Operands give the start.",
         json_name="dynamicSliceSizes",
         repeated=True,
     )
     padding_config: PaddingConfig | None = field(
         21,
         "xla.PaddingConfig",
-        "`xla.PaddingConfig padding_config = 21`",
+        "For `pad`, the amounts along each axis.",
         json_name="paddingConfig",
     )
     outfeed_config: bytes = field(
-        22, "bytes", "`bytes outfeed_config = 22`", json_name="outfeedConfig"
+        22,
+        "bytes",
+        "For `outfeed`, settings in a form that the backend defines.",
+        json_name="outfeedConfig",
     )
     distribution: RandomDistribution = field(
-        23, "xla.RandomDistribution", "`xla.RandomDistribution distribution = 23`", enum=True
+        23, "xla.RandomDistribution", "For `rng`, what it draws from.", enum=True
     )
-    epsilon: float = field(24, "float", "`float epsilon = 24`")
-    feature_index: int = field(25, "int64", "`int64 feature_index = 25`", json_name="featureIndex")
-    channel_id: int = field(26, "int64", "`int64 channel_id = 26`", json_name="channelId")
+    epsilon: float = field(
+        24,
+        "float",
+        "For the `batch-norm` opcodes, the small number under the root in (x - mean) / sqrt(variance + epsilon).",
+    )
+    feature_index: int = field(
+        25,
+        "int64",
+        "For the `batch-norm` opcodes, the axis of channels, counted from 0.",
+        json_name="featureIndex",
+    )
+    channel_id: int = field(
+        26,
+        "int64",
+        "Pairs a `send` with its `recv`, or makes a collective work across partitions; 0 means none.",
+        json_name="channelId",
+    )
     infeed_config: bytes = field(
-        27, "bytes", "`bytes infeed_config = 27`", json_name="infeedConfig"
+        27,
+        "bytes",
+        "For `infeed`, settings in a form that the backend defines.",
+        json_name="infeedConfig",
     )
     custom_call_target: str = field(
-        28, "string", "`string custom_call_target = 28`", json_name="customCallTarget"
+        28,
+        "string",
+        "For `custom-call`, the name under which the code to call is registered, such as `__cublas$gemm`.",
+        json_name="customCallTarget",
     )
     outfeed_shape: ShapeProto | None = field(
-        29, "xla.ShapeProto", "`xla.ShapeProto outfeed_shape = 29`", json_name="outfeedShape"
+        29,
+        "xla.ShapeProto",
+        "For `outfeed`, the shape and layout in which the host receives the data.",
+        json_name="outfeedShape",
     )
     dot_dimension_numbers: DotDimensionNumbers | None = field(
         30,
         "xla.DotDimensionNumbers",
-        "`xla.DotDimensionNumbers dot_dimension_numbers = 30`",
+        "For `dot`, the summed axes and the batch axes.",
         json_name="dotDimensionNumbers",
     )
     fft_type: FftType = field(
-        31, "xla.FftType", "`xla.FftType fft_type = 31`", json_name="fftType", enum=True
+        31,
+        "xla.FftType",
+        "For `fft`, the direction and whether one side is real.",
+        json_name="fftType",
+        enum=True,
     )
     fft_length: list[int] = field(
-        32, "int64", "`repeated int64 fft_length = 32`", json_name="fftLength", repeated=True
+        32,
+        "int64",
+        "For `fft`, the length of the signal along each of the innermost axes that are transformed.",
+        json_name="fftLength",
+        repeated=True,
     )
     gather_dimension_numbers: GatherDimensionNumbers | None = field(
         33,
         "xla.GatherDimensionNumbers",
-        "`xla.GatherDimensionNumbers gather_dimension_numbers = 33`",
+        "For `gather`, how indices and slices are arranged.",
         json_name="gatherDimensionNumbers",
     )
     gather_slice_sizes: list[int] = field(
         34,
         "int64",
-        "`repeated int64 gather_slice_sizes = 34`",
+        "For `gather`, the size of one slice along each axis of the operand.",
         json_name="gatherSliceSizes",
         repeated=True,
     )
-    id: int = field(35, "int64", "`int64 id = 35`")
+    id: int = field(35, "int64", "The number by which other instructions refer to it.")
     operand_ids: list[int] = field(
-        36, "int64", "`repeated int64 operand_ids = 36`", json_name="operandIds", repeated=True
+        36,
+        "int64",
+        "The `id` of each instruction whose result it takes, in order.",
+        json_name="operandIds",
+        repeated=True,
     )
     control_predecessor_ids: list[int] = field(
         37,
         "int64",
-        "`repeated int64 control_predecessor_ids = 37`",
+        "The `id` of each instruction that must run first without passing data.",
         json_name="controlPredecessorIds",
         repeated=True,
     )
     called_computation_ids: list[int] = field(
         38,
         "int64",
-        "`repeated int64 called_computation_ids = 38`",
+        "The `id` of each computation that it runs. For `while`, the body comes before the condition.",
         json_name="calledComputationIds",
         repeated=True,
     )
-    sharding: OpSharding | None = field(40, "xla.OpSharding", "`xla.OpSharding sharding = 40`")
+    sharding: OpSharding | None = field(
+        40, "xla.OpSharding", "How its result is divided among devices. Absent leaves that open."
+    )
     backend_config: bytes = field(
-        43, "bytes", "`bytes backend_config = 43`", json_name="backendConfig"
+        43,
+        "bytes",
+        "Settings that only the backend understands, usually as JSON text.",
+        json_name="backendConfig",
     )
     all_reduce_id: int = field(
-        45, "int64", "`int64 all_reduce_id = 45`", json_name="allReduceId", deprecated=True
+        45, "int64", "Deprecated. Use `channel_id`.", json_name="allReduceId", deprecated=True
     )
     is_host_transfer: bool = field(
-        47, "bool", "`bool is_host_transfer = 47`", json_name="isHostTransfer"
+        47,
+        "bool",
+        "For `send` and `recv`, true when the other side is the host and not another device.",
+        json_name="isHostTransfer",
     )
     scatter_dimension_numbers: ScatterDimensionNumbers | None = field(
         48,
         "xla.ScatterDimensionNumbers",
-        "`xla.ScatterDimensionNumbers scatter_dimension_numbers = 48`",
+        "For `scatter`, how indices and updates are arranged.",
         json_name="scatterDimensionNumbers",
     )
     replica_groups: list[ReplicaGroup] = field(
         49,
         "xla.ReplicaGroup",
-        "`repeated xla.ReplicaGroup replica_groups = 49`",
+        "Deprecated. Use `collective_device_list`.",
         json_name="replicaGroups",
         repeated=True,
         deprecated=True,
     )
     feature_group_count: int = field(
-        50, "int64", "`int64 feature_group_count = 50`", json_name="featureGroupCount"
+        50,
+        "int64",
+        "For `convolution`, into how many groups the channels are divided, each convolved alone; 0 counts as 1.",
+        json_name="featureGroupCount",
     )
     precision_config: PrecisionConfig | None = field(
         51,
         "xla.PrecisionConfig",
-        "`xla.PrecisionConfig precision_config = 51`",
+        "For `dot` and `convolution`, how exactly they multiply.",
         json_name="precisionConfig",
     )
     source_target_pairs: list[SourceTarget] = field(
         52,
         "xla.SourceTarget",
-        "`repeated xla.SourceTarget source_target_pairs = 52`",
+        "For `collective-permute`, who sends to whom. A participant that is sent nothing gets zeros.",
         json_name="sourceTargetPairs",
         repeated=True,
     )
     domain_entry_sharding: OpSharding | None = field(
         54,
         "xla.OpSharding",
-        "`xla.OpSharding domain_entry_sharding = 54`",
+        "For `domain`, the sharding on the side of its operand.",
         json_name="domainEntrySharding",
     )
     domain_exit_sharding: OpSharding | None = field(
         55,
         "xla.OpSharding",
-        "`xla.OpSharding domain_exit_sharding = 55`",
+        "For `domain`, the sharding on the side of its users.",
         json_name="domainExitSharding",
     )
     constrain_layout: bool = field(
-        56, "bool", "`bool constrain_layout = 56`", json_name="constrainLayout"
+        56,
+        "bool",
+        "For `custom-call` and collectives, forbids the compiler to choose other layouts than those given.",
+        json_name="constrainLayout",
     )
     operand_shapes_with_layout: list[ShapeProto] = field(
         57,
         "xla.ShapeProto",
-        "`repeated xla.ShapeProto operand_shapes_with_layout = 57`",
+        "For a `custom-call` with `constrain_layout`, the layout that each operand must have.",
         json_name="operandShapesWithLayout",
         repeated=True,
     )
     batch_group_count: int = field(
-        58, "int64", "`int64 batch_group_count = 58`", json_name="batchGroupCount"
+        58,
+        "int64",
+        "For `convolution`, into how many groups the batch is divided, as for the gradient of a depthwise filter; 0 counts as 1.",
+        json_name="batchGroupCount",
     )
     triangular_solve_options: TriangularSolveOptions | None = field(
         59,
         "xla.TriangularSolveOptions",
-        "`xla.TriangularSolveOptions triangular_solve_options = 59`",
+        "For `triangular-solve`, the form of the system.",
         json_name="triangularSolveOptions",
     )
-    is_stable: bool = field(60, "bool", "`bool is_stable = 60`", json_name="isStable")
+    is_stable: bool = field(
+        60,
+        "bool",
+        "For `sort`, true when equal elements must keep their order.",
+        json_name="isStable",
+    )
     parameter_replication: ParameterReplication | None = field(
         61,
         "xla.ParameterReplication",
-        "`xla.ParameterReplication parameter_replication = 61`",
+        "For `parameter`, which of its arrays are equal on all replicas.",
         json_name="parameterReplication",
     )
     cholesky_options: CholeskyOptions | None = field(
         62,
         "xla.CholeskyOptions",
-        "`xla.CholeskyOptions cholesky_options = 62`",
+        "For `cholesky`, which triangle is used.",
         json_name="choleskyOptions",
     )
     comparison_direction: str = field(
-        63, "string", "`string comparison_direction = 63`", json_name="comparisonDirection"
+        63,
+        "string",
+        "For `compare`, the test: `EQ`, `NE`, `LT`, `LE`, `GT` or `GE`.",
+        json_name="comparisonDirection",
     )
     custom_call_has_side_effect: bool = field(
-        65, "bool", "`bool custom_call_has_side_effect = 65`", json_name="customCallHasSideEffect"
+        65,
+        "bool",
+        "For `custom-call`, true when it must run even if nothing uses its result.",
+        json_name="customCallHasSideEffect",
     )
-    delta: int = field(66, "int64", "`int64 delta = 66`")
+    delta: int = field(
+        66, "int64", "For `rng-get-and-update-state`, by how much the generator's state advances."
+    )
     indices_are_sorted: bool = field(
-        67, "bool", "`bool indices_are_sorted = 67`", json_name="indicesAreSorted"
+        67,
+        "bool",
+        "For `gather` and `scatter`, a promise that the indices ascend, which allows faster code.",
+        json_name="indicesAreSorted",
     )
     frontend_attributes: FrontendAttributes | None = field(
         68,
         "xla.FrontendAttributes",
-        "`xla.FrontendAttributes frontend_attributes = 68`",
+        "The framework's hints about it.",
         json_name="frontendAttributes",
     )
     unique_indices: bool = field(
-        69, "bool", "`bool unique_indices = 69`", json_name="uniqueIndices"
+        69,
+        "bool",
+        "For `scatter`, a promise that no element is updated twice, which spares atomic writes.",
+        json_name="uniqueIndices",
     )
     rng_algorithm: RandomAlgorithm = field(
         70,
         "xla.RandomAlgorithm",
-        "`xla.RandomAlgorithm rng_algorithm = 70`",
+        "For `rng-bit-generator`, the generator.",
         json_name="rngAlgorithm",
         enum=True,
     )
     use_global_device_ids: bool = field(
-        71, "bool", "`bool use_global_device_ids = 71`", json_name="useGlobalDeviceIds"
+        71,
+        "bool",
+        "For a collective with a `channel_id`, true when its groups number devices as replica x partition count + partition.",
+        json_name="useGlobalDeviceIds",
     )
     comparison_type: str = field(
-        72, "string", "`string comparison_type = 72`", json_name="comparisonType"
+        72,
+        "string",
+        "For `compare`, how the bits are read: `FLOAT`, `TOTALORDER`, `SIGNED` or `UNSIGNED`. Empty goes by the element type.",
+        json_name="comparisonType",
     )
     is_cross_program_prefetch: bool = field(
         73,
         "bool",
-        "`bool is_cross_program_prefetch = 73`",
+        "Deprecated. Use `cross_program_prefetch_index`.",
         json_name="isCrossProgramPrefetch",
         deprecated=True,
     )
     output_operand_aliasing: list[OutputOperandAliasing] = field(
         74,
         "xla.OutputOperandAliasing",
-        "`repeated xla.OutputOperandAliasing output_operand_aliasing = 74`",
+        "For `fusion` and `custom-call`, the outputs that are written into operands' buffers.",
         json_name="outputOperandAliasing",
         repeated=True,
     )
     padding_type: PaddingType = field(
         75,
         "xla.PaddingType",
-        "`xla.PaddingType padding_type = 75`",
+        "For a `custom-call` that stands for a convolution with dynamic sizes, its padding.",
         json_name="paddingType",
         enum=True,
     )
     custom_call_schedule: CustomCallSchedule = field(
         76,
         "xla.CustomCallSchedule",
-        "`xla.CustomCallSchedule custom_call_schedule = 76`",
+        "For `custom-call`, whether to run it early or late.",
         json_name="customCallSchedule",
         enum=True,
     )
     custom_call_api_version: CustomCallApiVersion = field(
         77,
         "xla.CustomCallApiVersion",
-        "`xla.CustomCallApiVersion custom_call_api_version = 77`",
+        "For `custom-call`, the calling convention of its target.",
         json_name="customCallApiVersion",
         enum=True,
     )
     async_execution_thread: str = field(
-        79, "string", "`string async_execution_thread = 79`", json_name="asyncExecutionThread"
+        79,
+        "string",
+        "For `async-start`, the line of execution that the wrapped work runs on. Empty means `main`.",
+        json_name="asyncExecutionThread",
     )
     cross_program_prefetch_index: int | None = field(
         80,
         "int32",
-        "`int32 cross_program_prefetch_index = 80`",
+        "For `copy-start`, which of the module's `cross_program_prefetches` it carries out. Absent for an ordinary copy.",
         json_name="crossProgramPrefetchIndex",
         oneof="optional_cross_program_prefetch_index",
     )
-    k: int = field(81, "int64", "`int64 k = 81`")
+    k: int = field(81, "int64", "For `topk`, how many elements to return from the last axis.")
     statistics_viz: StatisticsViz | None = field(
         82,
         "xla.StatisticsViz",
-        "`xla.StatisticsViz statistics_viz = 82`",
+        "Figures by which a drawing of the graph colours it.",
         json_name="statisticsViz",
     )
-    largest: bool = field(85, "bool", "`bool largest = 85`")
+    largest: bool = field(
+        85, "bool", "For `topk`, true for the largest elements and false for the smallest."
+    )
     collective_device_list: CollectiveDeviceListProto | None = field(
         87,
         "xla.CollectiveDeviceListProto",
-        "`xla.CollectiveDeviceListProto collective_device_list = 87`",
+        "For a collective, its groups, listed in full.",
         json_name="collectiveDeviceList",
         oneof="replica_group_list",
     )
     original_value: OriginalValueProto | None = field(
         88,
         "xla.OriginalValueProto",
-        "`xla.OriginalValueProto original_value = 88`",
+        "The values of the unoptimized module that its result equals.",
         json_name="originalValue",
     )
-    is_composite: bool = field(89, "bool", "`bool is_composite = 89`", json_name="isComposite")
+    is_composite: bool = field(
+        89,
+        "bool",
+        "For `call`, true when it stands for one named higher-level op, which a backend may implement directly.",
+        json_name="isComposite",
+    )
     ragged_dot_dimension_numbers: RaggedDotDimensionNumbers | None = field(
         90,
         "xla.RaggedDotDimensionNumbers",
-        "`xla.RaggedDotDimensionNumbers ragged_dot_dimension_numbers = 90`",
+        "For `ragged-dot`, the role of each axis.",
         json_name="raggedDotDimensionNumbers",
     )
     result_accuracy: ResultAccuracy | None = field(
         91,
         "xla.ResultAccuracy",
-        "`xla.ResultAccuracy result_accuracy = 91`",
+        "For functions such as `exponential`, how exact they must be.",
         json_name="resultAccuracy",
     )
     iota_collective_device_list: IotaReplicaGroupListProto | None = field(
         92,
         "xla.IotaReplicaGroupListProto",
-        "`xla.IotaReplicaGroupListProto iota_collective_device_list = 92`",
+        "For a collective, its groups, as a transposed count.",
         json_name="iotaCollectiveDeviceList",
         oneof="replica_group_list",
     )
     mesh_axes_replica_group_list: MeshAxesReplicaGroupListProto | None = field(
         93,
         "xla.MeshAxesReplicaGroupListProto",
-        "`xla.MeshAxesReplicaGroupListProto mesh_axes_replica_group_list = 93`",
+        "For a collective, its groups, by the axes of a mesh.",
         json_name="meshAxesReplicaGroupList",
         oneof="replica_group_list",
     )
-    is_reverse: bool = field(94, "bool", "`bool is_reverse = 94`", json_name="isReverse")
-    num_carries: int = field(95, "int64", "`int64 num_carries = 95`", json_name="numCarries")
+    is_reverse: bool = field(
+        94,
+        "bool",
+        "For `scan`, true to go from the last element to the first.",
+        json_name="isReverse",
+    )
+    num_carries: int = field(
+        95,
+        "int64",
+        "For `scan`, how many of the last operands are the starting values of its state.",
+        json_name="numCarries",
+    )
     is_associative: TriState = field(
         96,
         "xla.TriState",
-        "`xla.TriState is_associative = 96`",
+        "For `scan`, whether its computation may be regrouped, so that it can run in parallel.",
         json_name="isAssociative",
         enum=True,
     )
     conv_kind: ConvolutionKind = field(
         97,
         "xla.ConvolutionKind",
-        "`xla.ConvolutionKind conv_kind = 97`",
+        "For `convolution`, whether it is a forward pass or a gradient.",
         json_name="convKind",
         enum=True,
     )
     sparsity_config: SparsityConfig | None = field(
         98,
         "xla.SparsityConfig",
-        "`xla.SparsityConfig sparsity_config = 98`",
+        "For `convolution`, the operands that are stored without their zeros.",
         json_name="sparsityConfig",
     )
     backend_config_payload: Payload | None = field(
         99,
         "xla.Payload",
-        "`xla.Payload backend_config_payload = 99`",
+        "The same as `backend_config`, in a form that instructions can share.",
         json_name="backendConfigPayload",
     )
     has_dynamic_root: bool = field(
-        100, "bool", "`bool has_dynamic_root = 100`", json_name="hasDynamicRoot"
+        100,
+        "bool",
+        "For `collective-broadcast` and `collective-reduce`, true when the last operand is no data but picks the root at run time.",
+        json_name="hasDynamicRoot",
     )
     block_scaling_config: BlockScalingConfig | None = field(
         101,
         "xla.BlockScalingConfig",
-        "`xla.BlockScalingConfig block_scaling_config = 101`",
+        "For `convolution`, the operands that are quantized in blocks.",
         json_name="blockScalingConfig",
     )
     comparison_order: str = field(
-        102, "string", "`string comparison_order = 102`", json_name="comparisonOrder"
+        102,
+        "string",
+        "For `compare`, whether the order is total, so that NaNs have a place in it, or partial, as in IEEE arithmetic.",
+        json_name="comparisonOrder",
     )
 
 
 class HloComputationProto(Message, proto_name="xla.HloComputationProto", reserved=["root_name"]):
-    """`message xla.HloComputationProto`"""
+    """A function in an XLA program: its entry, a loop's body, a fusion's inside, and so on.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: What HLO text calls it, unique in the module.
+        instructions: All of them, each after its operands.
+        program_shape: The shapes of its parameters and result.
+        id: The number by which instructions call it, unique in the module.
+        root_id: The `id` of the instruction whose value it returns.
+        is_fusion_computation: True when it is the inside of a `fusion` instruction.
+        execution_thread: The line of execution that it belongs to, such as `host`. Empty
+            means `main`.
+    """
+
+    name: str = field(1, "string", "What HLO text calls it, unique in the module.")
     instructions: list[HloInstructionProto] = field(
-        2,
-        "xla.HloInstructionProto",
-        "`repeated xla.HloInstructionProto instructions = 2`",
-        repeated=True,
+        2, "xla.HloInstructionProto", "All of them, each after its operands.", repeated=True
     )
     program_shape: ProgramShapeProto | None = field(
         4,
         "xla.ProgramShapeProto",
-        "`xla.ProgramShapeProto program_shape = 4`",
+        "The shapes of its parameters and result.",
         json_name="programShape",
     )
-    id: int = field(5, "int64", "`int64 id = 5`")
-    root_id: int = field(6, "int64", "`int64 root_id = 6`", json_name="rootId")
+    id: int = field(5, "int64", "The number by which instructions call it, unique in the module.")
+    root_id: int = field(
+        6, "int64", "The `id` of the instruction whose value it returns.", json_name="rootId"
+    )
     is_fusion_computation: bool = field(
-        7, "bool", "`bool is_fusion_computation = 7`", json_name="isFusionComputation"
+        7,
+        "bool",
+        "True when it is the inside of a `fusion` instruction.",
+        json_name="isFusionComputation",
     )
     execution_thread: str = field(
-        8, "string", "`string execution_thread = 8`", json_name="executionThread"
+        8,
+        "string",
+        "The line of execution that it belongs to, such as `host`. Empty means `main`.",
+        json_name="executionThread",
     )
 
 
 class HloScheduleProtoInstructionSequence(
     Message, proto_name="xla.HloScheduleProto.InstructionSequence"
 ):
-    """`message xla.HloScheduleProto.InstructionSequence`"""
+    """The order of one computation's instructions.
+
+    Attributes:
+        instruction_ids: The `id` of each, first to last.
+    """
 
     instruction_ids: list[int] = field(
-        1,
-        "int64",
-        "`repeated int64 instruction_ids = 1`",
-        json_name="instructionIds",
-        repeated=True,
+        1, "int64", "The `id` of each, first to last.", json_name="instructionIds", repeated=True
     )
 
 
 class HloScheduleProto(Message, proto_name="xla.HloScheduleProto"):
-    """`message xla.HloScheduleProto`"""
+    """The order in which a module's instructions run.
+
+    Attributes:
+        sequences: The order within each computation, by the computation's `id`. The
+            insides of fusions have none.
+    """
 
     sequences: dict[int, HloScheduleProtoInstructionSequence] = field(
         1,
         "xla.HloScheduleProto.InstructionSequence",
-        "`map<int64, xla.HloScheduleProto.InstructionSequence> sequences = 1`",
+        "The order within each computation, by the computation's `id`. The insides of fusions have none.",
         key="int64",
     )
 
@@ -581,35 +960,49 @@ class HloScheduleProto(Message, proto_name="xla.HloScheduleProto"):
 class HloInputOutputAliasProtoAliasEntryProto(
     Message, proto_name="xla.HloInputOutputAliasProto.AliasEntryProto"
 ):
-    """`message xla.HloInputOutputAliasProto.AliasEntryProto`"""
+    """One output that shares the buffer of a parameter.
+
+    Attributes:
+        output_shape_index: The path through nested tuples to the output. Empty if the
+            result is no tuple.
+        parameter_number: Which parameter it is, counted from 0.
+        parameter_shape_index: The path through nested tuples within that parameter. Empty
+            if it is no tuple.
+        kind: Whether the caller has to give the buffer up.
+    """
 
     output_shape_index: list[int] = field(
         1,
         "int64",
-        "`repeated int64 output_shape_index = 1`",
+        "The path through nested tuples to the output. Empty if the result is no tuple.",
         json_name="outputShapeIndex",
         repeated=True,
     )
     parameter_number: int = field(
-        2, "int64", "`int64 parameter_number = 2`", json_name="parameterNumber"
+        2, "int64", "Which parameter it is, counted from 0.", json_name="parameterNumber"
     )
     parameter_shape_index: list[int] = field(
         3,
         "int64",
-        "`repeated int64 parameter_shape_index = 3`",
+        "The path through nested tuples within that parameter. Empty if it is no tuple.",
         json_name="parameterShapeIndex",
         repeated=True,
     )
-    kind: Kind = field(4, "xla.Kind", "`xla.Kind kind = 4`", enum=True)
+    kind: Kind = field(4, "xla.Kind", "Whether the caller has to give the buffer up.", enum=True)
 
 
 class HloInputOutputAliasProto(Message, proto_name="xla.HloInputOutputAliasProto"):
-    """`message xla.HloInputOutputAliasProto`"""
+    """The outputs of a program that are written into the buffers of its parameters, which saves
+    memory.
+
+    Attributes:
+        entries: One for each such output.
+    """
 
     entries: list[HloInputOutputAliasProtoAliasEntryProto] = field(
         1,
         "xla.HloInputOutputAliasProto.AliasEntryProto",
-        "`repeated xla.HloInputOutputAliasProto.AliasEntryProto entries = 1`",
+        "One for each such output.",
         repeated=True,
     )
 
@@ -617,124 +1010,192 @@ class HloInputOutputAliasProto(Message, proto_name="xla.HloInputOutputAliasProto
 class HloBufferDonorProtoBufferDonorEntryProto(
     Message, proto_name="xla.HloBufferDonorProto.BufferDonorEntryProto"
 ):
-    """`message xla.HloBufferDonorProto.BufferDonorEntryProto`"""
+    """One buffer that the caller gives up.
+
+    Attributes:
+        parameter_number: Which parameter it belongs to, counted from 0.
+        parameter_shape_index: The path through nested tuples within that parameter. Empty
+            if it is no tuple.
+    """
 
     parameter_number: int = field(
-        1, "int64", "`int64 parameter_number = 1`", json_name="parameterNumber"
+        1, "int64", "Which parameter it belongs to, counted from 0.", json_name="parameterNumber"
     )
     parameter_shape_index: list[int] = field(
         2,
         "int64",
-        "`repeated int64 parameter_shape_index = 2`",
+        "The path through nested tuples within that parameter. Empty if it is no tuple.",
         json_name="parameterShapeIndex",
         repeated=True,
     )
 
 
 class HloBufferDonorProto(Message, proto_name="xla.HloBufferDonorProto"):
-    """`message xla.HloBufferDonorProto`"""
+    """The buffers that a program's caller gives up, and that the compiler may use for any
+    output.
+
+    Attributes:
+        entries: One for each such buffer.
+    """
 
     entries: list[HloBufferDonorProtoBufferDonorEntryProto] = field(
         1,
         "xla.HloBufferDonorProto.BufferDonorEntryProto",
-        "`repeated xla.HloBufferDonorProto.BufferDonorEntryProto entries = 1`",
+        "One for each such buffer.",
         repeated=True,
     )
 
 
 class CrossProgramPrefetch(Message, proto_name="xla.CrossProgramPrefetch"):
-    """`message xla.CrossProgramPrefetch`"""
+    """An array among a program's parameters that is kept in fast memory from one run to the
+    next, such as a weight.
 
-    parameter: int = field(1, "int64", "`int64 parameter = 1`")
-    index: list[int] = field(2, "int64", "`repeated int64 index = 2`", repeated=True)
-    offset: int = field(3, "int64", "`int64 offset = 3`")
+    Attributes:
+        parameter: Which parameter it belongs to, counted from 0.
+        index: The path through nested tuples within that parameter. Empty if it is no
+            tuple.
+        offset: Where it lies in the fast memory, in bytes.
+    """
+
+    parameter: int = field(1, "int64", "Which parameter it belongs to, counted from 0.")
+    index: list[int] = field(
+        2,
+        "int64",
+        "The path through nested tuples within that parameter. Empty if it is no tuple.",
+        repeated=True,
+    )
+    offset: int = field(3, "int64", "Where it lies in the fast memory, in bytes.")
 
 
 class StackFrameIndexProtoFileLocation(Message, proto_name="xla.StackFrameIndexProto.FileLocation"):
-    """`message xla.StackFrameIndexProto.FileLocation`"""
+    """One stretch of source code.
 
-    file_name_id: int = field(1, "int32", "`int32 file_name_id = 1`", json_name="fileNameId")
-    function_name_id: int = field(
-        2, "int32", "`int32 function_name_id = 2`", json_name="functionNameId"
+    Attributes:
+        file_name_id: Its file, counted from 1 in `file_names`.
+        function_name_id: The function around it, counted from 1 in `function_names`.
+        line: The line on which it begins.
+        column: The column at which it begins.
+        end_line: The line on which it ends; 0 if that is unknown.
+        end_column: The column at which it ends; 0 if that is unknown.
+    """
+
+    file_name_id: int = field(
+        1, "int32", "Its file, counted from 1 in `file_names`.", json_name="fileNameId"
     )
-    line: int = field(3, "int32", "`int32 line = 3`")
-    column: int = field(4, "int32", "`int32 column = 4`")
-    end_line: int = field(5, "int32", "`int32 end_line = 5`", json_name="endLine")
-    end_column: int = field(6, "int32", "`int32 end_column = 6`", json_name="endColumn")
+    function_name_id: int = field(
+        2,
+        "int32",
+        "The function around it, counted from 1 in `function_names`.",
+        json_name="functionNameId",
+    )
+    line: int = field(3, "int32", "The line on which it begins.")
+    column: int = field(4, "int32", "The column at which it begins.")
+    end_line: int = field(
+        5, "int32", "The line on which it ends; 0 if that is unknown.", json_name="endLine"
+    )
+    end_column: int = field(
+        6, "int32", "The column at which it ends; 0 if that is unknown.", json_name="endColumn"
+    )
 
 
 class StackFrameIndexProtoStackFrame(Message, proto_name="xla.StackFrameIndexProto.StackFrame"):
-    """`message xla.StackFrameIndexProto.StackFrame`"""
+    """One call in a stack trace.
+
+    Attributes:
+        file_location_id: The code that was running, counted from 1 in `file_locations`.
+        parent_frame_id: The frame that called it, counted from 1 in `stack_frames`; 0 for
+            the outermost.
+    """
 
     file_location_id: int = field(
-        1, "int32", "`int32 file_location_id = 1`", json_name="fileLocationId"
+        1,
+        "int32",
+        "The code that was running, counted from 1 in `file_locations`.",
+        json_name="fileLocationId",
     )
     parent_frame_id: int = field(
-        2, "int32", "`int32 parent_frame_id = 2`", json_name="parentFrameId"
+        2,
+        "int32",
+        "The frame that called it, counted from 1 in `stack_frames`; 0 for the outermost.",
+        json_name="parentFrameId",
     )
 
 
 class StackFrameIndexProto(Message, proto_name="xla.StackFrameIndexProto"):
-    """`message xla.StackFrameIndexProto`"""
+    """The stack traces of a module's instructions, with every part stored once. Ids count from 1
+    in these lists, and 0 means none.
+
+    Attributes:
+        file_names: The paths of the source files.
+        function_names: The source's functions, each listed once.
+        file_locations: The places in the source.
+        stack_frames: The frames, each linked to its caller.
+    """
 
     file_names: list[str] = field(
-        1, "string", "`repeated string file_names = 1`", json_name="fileNames", repeated=True
+        1, "string", "The paths of the source files.", json_name="fileNames", repeated=True
     )
     function_names: list[str] = field(
         2,
         "string",
-        "`repeated string function_names = 2`",
+        "The source's functions, each listed once.",
         json_name="functionNames",
         repeated=True,
     )
     file_locations: list[StackFrameIndexProtoFileLocation] = field(
         3,
         "xla.StackFrameIndexProto.FileLocation",
-        "`repeated xla.StackFrameIndexProto.FileLocation file_locations = 3`",
+        "The places in the source.",
         json_name="fileLocations",
         repeated=True,
     )
     stack_frames: list[StackFrameIndexProtoStackFrame] = field(
         4,
         "xla.StackFrameIndexProto.StackFrame",
-        "`repeated xla.StackFrameIndexProto.StackFrame stack_frames = 4`",
+        "The frames, each linked to its caller.",
         json_name="stackFrames",
         repeated=True,
     )
 
 
 class HloModuleProtoProfileInfo(Message, proto_name="xla.HloModuleProto.ProfileInfo"):
-    """`message xla.HloModuleProto.ProfileInfo`"""
+    """One set of stored tuning results that the compiler applied to a module.
+
+    Attributes:
+        profile_type: What they set.
+        relative_speedup: The gain that the tuning measured over the untuned settings.
+        profile_source: Where the results came from.
+        compilation_event: The compilation in which they were applied.
+        fingerprint: The key under which they are stored.
+        profile_generation_strategy: The search that found them.
+        original_changelist: `int64 original_changelist = 7`
+        changelist: `int64 changelist = 8`
+    """
 
     profile_type: HloModuleProtoProfileType = field(
-        1,
-        "xla.HloModuleProto.ProfileType",
-        "`xla.HloModuleProto.ProfileType profile_type = 1`",
-        json_name="profileType",
-        enum=True,
+        1, "xla.HloModuleProto.ProfileType", "What they set.", json_name="profileType", enum=True
     )
     relative_speedup: float = field(
-        2, "double", "`double relative_speedup = 2`", json_name="relativeSpeedup"
+        2,
+        "double",
+        "The gain that the tuning measured over the untuned settings.",
+        json_name="relativeSpeedup",
     )
     profile_source: ProfileSource = field(
-        3,
-        "xla.ProfileSource",
-        "`xla.ProfileSource profile_source = 3`",
-        json_name="profileSource",
-        enum=True,
+        3, "xla.ProfileSource", "Where the results came from.", json_name="profileSource", enum=True
     )
     compilation_event: CompilationEvent = field(
         4,
         "xla.CompilationEvent",
-        "`xla.CompilationEvent compilation_event = 4`",
+        "The compilation in which they were applied.",
         json_name="compilationEvent",
         enum=True,
     )
-    fingerprint: str = field(5, "string", "`string fingerprint = 5`")
+    fingerprint: str = field(5, "string", "The key under which they are stored.")
     profile_generation_strategy: ProfileGenerationStrategy = field(
         6,
         "xla.ProfileGenerationStrategy",
-        "`xla.ProfileGenerationStrategy profile_generation_strategy = 6`",
+        "The search that found them.",
         json_name="profileGenerationStrategy",
         enum=True,
     )
@@ -747,36 +1208,38 @@ class HloModuleProtoProfileInfo(Message, proto_name="xla.HloModuleProto.ProfileI
 class OriginalValueRecoveryTableProtoEntry(
     Message, proto_name="xla.OriginalValueRecoveryTableProto.Entry"
 ):
-    """`message xla.OriginalValueRecoveryTableProto.Entry`"""
+    """How to get back one removed value.
+
+    Attributes:
+        old_original_array: The value that was removed.
+        new_original_array: The value that took its place.
+        recovery_module: A program that computes the old value from the new one. Absent if
+            they are equal.
+    """
 
     old_original_array: OriginalArrayProto | None = field(
-        1,
-        "xla.OriginalArrayProto",
-        "`xla.OriginalArrayProto old_original_array = 1`",
-        json_name="oldOriginalArray",
+        1, "xla.OriginalArrayProto", "The value that was removed.", json_name="oldOriginalArray"
     )
     new_original_array: OriginalArrayProto | None = field(
-        2,
-        "xla.OriginalArrayProto",
-        "`xla.OriginalArrayProto new_original_array = 2`",
-        json_name="newOriginalArray",
+        2, "xla.OriginalArrayProto", "The value that took its place.", json_name="newOriginalArray"
     )
     recovery_module: HloModuleProto | None = field(
         3,
         "xla.HloModuleProto",
-        "`xla.HloModuleProto recovery_module = 3`",
+        "A program that computes the old value from the new one. Absent if they are equal.",
         json_name="recoveryModule",
     )
 
 
 class OriginalValueRecoveryTableProto(Message, proto_name="xla.OriginalValueRecoveryTableProto"):
-    """`message xla.OriginalValueRecoveryTableProto`"""
+    """How a debugger can compute values that optimization removed from those that remain.
+
+    Attributes:
+        entries: One for each removed value.
+    """
 
     entries: list[OriginalValueRecoveryTableProtoEntry] = field(
-        1,
-        "xla.OriginalValueRecoveryTableProto.Entry",
-        "`repeated xla.OriginalValueRecoveryTableProto.Entry entries = 1`",
-        repeated=True,
+        1, "xla.OriginalValueRecoveryTableProto.Entry", "One for each removed value.", repeated=True
     )
 
 
@@ -801,18 +1264,40 @@ class X64ConfigProto(Message, proto_name="xla.X64ConfigProto"):
 
 
 class DebugAttributesProto(Message, proto_name="xla.DebugAttributesProto"):
-    """`message xla.DebugAttributesProto`"""
+    """How one value is logged while a program runs.
+
+    Attributes:
+        log_mode: The mechanism that logs it.
+        callback_id: The host's callback that receives it.
+        op_id: Which operand it was of the logging call in the unoptimized module, counted
+            from 0.
+        partitioned: Decides whether a value that the compiler sharded is logged piece by
+            piece or put together again.
+        operands_sharding: `string operands_sharding = 5`
+        x64_config: `xla.X64ConfigProto x64_config = 6`
+    """
 
     log_mode: DebugAttributesProtoDebugLogModeProto = field(
         1,
         "xla.DebugAttributesProto.DebugLogModeProto",
-        "`xla.DebugAttributesProto.DebugLogModeProto log_mode = 1`",
+        "The mechanism that logs it.",
         json_name="logMode",
         enum=True,
     )
-    callback_id: int = field(2, "int64", "`int64 callback_id = 2`", json_name="callbackId")
-    op_id: int = field(3, "int64", "`int64 op_id = 3`", json_name="opId")
-    partitioned: bool = field(4, "bool", "`bool partitioned = 4`")
+    callback_id: int = field(
+        2, "int64", "The host's callback that receives it.", json_name="callbackId"
+    )
+    op_id: int = field(
+        3,
+        "int64",
+        "Which operand it was of the logging call in the unoptimized module, counted from 0.",
+        json_name="opId",
+    )
+    partitioned: bool = field(
+        4,
+        "bool",
+        "Decides whether a value that the compiler sharded is logged piece by piece or put together again.",
+    )
     operands_sharding: str = field(
         5, "string", "`string operands_sharding = 5`", json_name="operandsSharding"
     )
@@ -822,18 +1307,23 @@ class DebugAttributesProto(Message, proto_name="xla.DebugAttributesProto"):
 
 
 class DebugAttributeTableEntryProto(Message, proto_name="xla.DebugAttributeTableEntryProto"):
-    """`message xla.DebugAttributeTableEntryProto`"""
+    """The requests to log one value.
+
+    Attributes:
+        original_array: The value, as the unoptimized module has it.
+        debug_attributes: One entry for each request.
+    """
 
     original_array: OriginalArrayProto | None = field(
         1,
         "xla.OriginalArrayProto",
-        "`xla.OriginalArrayProto original_array = 1`",
+        "The value, as the unoptimized module has it.",
         json_name="originalArray",
     )
     debug_attributes: list[DebugAttributesProto] = field(
         2,
         "xla.DebugAttributesProto",
-        "`repeated xla.DebugAttributesProto debug_attributes = 2`",
+        "One entry for each request.",
         json_name="debugAttributes",
         repeated=True,
     )
@@ -842,232 +1332,381 @@ class DebugAttributeTableEntryProto(Message, proto_name="xla.DebugAttributeTable
 class HloModuleProto(
     Message, proto_name="xla.HloModuleProto", reserved=["dynamic_parameter_binding"]
 ):
-    """`message xla.HloModuleProto`"""
+    """A whole XLA program: an entry computation and those that it calls.
 
-    name: str = field(1, "string", "`string name = 1`")
+    Attributes:
+        name: What dumps and profiles call it, such as `jit_train_step`.
+        entry_computation_name: The name of the computation where a run begins. XLA itself
+            goes by `entry_computation_id`.
+        computations: All of them, each after those that it calls.
+        host_program_shape: The parameters and result of the entry computation, with the
+            layouts that callers see. XLA refuses a module without it.
+        id: A number that tells it from the other modules of its process. Dump files have
+            it in their names.
+        entry_computation_id: The `id` of the computation where a run begins.
+        schedule: The order in which the instructions run. Absent until the compiler has
+            fixed one.
+        input_output_alias: The outputs that are written into the buffers of particular
+            parameters.
+        cross_program_prefetches: The parameters that are kept in fast memory from one run
+            to the next.
+        is_dynamic: True when some sizes are known only at run time.
+        spmd_output_sharding: How the result is divided among devices, noted when the
+            module is partitioned.
+        profile_info: The stored tuning results that were applied to it.
+        spmd_parameters_shardings: How each parameter is divided among devices, noted when
+            the module is partitioned.
+        device_assignment: The devices that it was compiled for, if they were fixed
+            beforehand.
+        use_auto_spmd_partitioning: Has the compiler search for shardings itself.
+        stack_frame_index: The stack traces that the instructions' metadata refers to.
+        buffer_donor: The parameters whose buffers the caller gives up, for any output
+            that fits.
+        frontend_attributes: The framework's hints about the whole module.
+        original_value_recovery_table: How to compute values that optimization removed,
+            for a debugger.
+        device_type: `string device_type = 21`
+        payloads: Data that several instructions share, such as backend configs, which a
+            `Payload` refers to by position.
+        pjrt_id: `optional int64 pjrt_id = 23`
+        debug_attributes: Which values of the unoptimized module are to be logged, and
+            how.
+    """
+
+    name: str = field(1, "string", "What dumps and profiles call it, such as `jit_train_step`.")
     entry_computation_name: str = field(
-        2, "string", "`string entry_computation_name = 2`", json_name="entryComputationName"
+        2,
+        "string",
+        "The name of the computation where a run begins. XLA itself goes by `entry_computation_id`.",
+        json_name="entryComputationName",
     )
     computations: list[HloComputationProto] = field(
-        3,
-        "xla.HloComputationProto",
-        "`repeated xla.HloComputationProto computations = 3`",
-        repeated=True,
+        3, "xla.HloComputationProto", "All of them, each after those that it calls.", repeated=True
     )
     host_program_shape: ProgramShapeProto | None = field(
         4,
         "xla.ProgramShapeProto",
-        "`xla.ProgramShapeProto host_program_shape = 4`",
+        "The parameters and result of the entry computation, with the layouts that callers see. XLA refuses a module without it.",
         json_name="hostProgramShape",
     )
-    id: int = field(5, "int64", "`int64 id = 5`")
+    id: int = field(
+        5,
+        "int64",
+        "A number that tells it from the other modules of its process. Dump files have it in their names.",
+    )
     entry_computation_id: int = field(
-        6, "int64", "`int64 entry_computation_id = 6`", json_name="entryComputationId"
+        6,
+        "int64",
+        "The `id` of the computation where a run begins.",
+        json_name="entryComputationId",
     )
     schedule: HloScheduleProto | None = field(
-        7, "xla.HloScheduleProto", "`xla.HloScheduleProto schedule = 7`"
+        7,
+        "xla.HloScheduleProto",
+        "The order in which the instructions run. Absent until the compiler has fixed one.",
     )
     input_output_alias: HloInputOutputAliasProto | None = field(
         8,
         "xla.HloInputOutputAliasProto",
-        "`xla.HloInputOutputAliasProto input_output_alias = 8`",
+        "The outputs that are written into the buffers of particular parameters.",
         json_name="inputOutputAlias",
     )
     cross_program_prefetches: list[CrossProgramPrefetch] = field(
         10,
         "xla.CrossProgramPrefetch",
-        "`repeated xla.CrossProgramPrefetch cross_program_prefetches = 10`",
+        "The parameters that are kept in fast memory from one run to the next.",
         json_name="crossProgramPrefetches",
         repeated=True,
     )
-    is_dynamic: bool = field(11, "bool", "`bool is_dynamic = 11`", json_name="isDynamic")
+    is_dynamic: bool = field(
+        11, "bool", "True when some sizes are known only at run time.", json_name="isDynamic"
+    )
     spmd_output_sharding: OpSharding | None = field(
         12,
         "xla.OpSharding",
-        "`xla.OpSharding spmd_output_sharding = 12`",
+        "How the result is divided among devices, noted when the module is partitioned.",
         json_name="spmdOutputSharding",
     )
     profile_info: list[HloModuleProtoProfileInfo] = field(
         13,
         "xla.HloModuleProto.ProfileInfo",
-        "`repeated xla.HloModuleProto.ProfileInfo profile_info = 13`",
+        "The stored tuning results that were applied to it.",
         json_name="profileInfo",
         repeated=True,
     )
     spmd_parameters_shardings: list[OpSharding] = field(
         14,
         "xla.OpSharding",
-        "`repeated xla.OpSharding spmd_parameters_shardings = 14`",
+        "How each parameter is divided among devices, noted when the module is partitioned.",
         json_name="spmdParametersShardings",
         repeated=True,
     )
     device_assignment: DeviceAssignmentProto | None = field(
         15,
         "xla.DeviceAssignmentProto",
-        "`xla.DeviceAssignmentProto device_assignment = 15`",
+        "The devices that it was compiled for, if they were fixed beforehand.",
         json_name="deviceAssignment",
     )
     use_auto_spmd_partitioning: bool = field(
-        16, "bool", "`bool use_auto_spmd_partitioning = 16`", json_name="useAutoSpmdPartitioning"
+        16,
+        "bool",
+        "Has the compiler search for shardings itself.",
+        json_name="useAutoSpmdPartitioning",
     )
     stack_frame_index: StackFrameIndexProto | None = field(
         17,
         "xla.StackFrameIndexProto",
-        "`xla.StackFrameIndexProto stack_frame_index = 17`",
+        "The stack traces that the instructions' metadata refers to.",
         json_name="stackFrameIndex",
     )
     buffer_donor: HloBufferDonorProto | None = field(
         18,
         "xla.HloBufferDonorProto",
-        "`xla.HloBufferDonorProto buffer_donor = 18`",
+        "The parameters whose buffers the caller gives up, for any output that fits.",
         json_name="bufferDonor",
     )
     frontend_attributes: FrontendAttributes | None = field(
         19,
         "xla.FrontendAttributes",
-        "`xla.FrontendAttributes frontend_attributes = 19`",
+        "The framework's hints about the whole module.",
         json_name="frontendAttributes",
     )
     original_value_recovery_table: OriginalValueRecoveryTableProto | None = field(
         20,
         "xla.OriginalValueRecoveryTableProto",
-        "`xla.OriginalValueRecoveryTableProto original_value_recovery_table = 20`",
+        "How to compute values that optimization removed, for a debugger.",
         json_name="originalValueRecoveryTable",
     )
     device_type: str = field(21, "string", "`string device_type = 21`", json_name="deviceType")
-    payloads: list[bytes] = field(22, "bytes", "`repeated bytes payloads = 22`", repeated=True)
+    payloads: list[bytes] = field(
+        22,
+        "bytes",
+        "Data that several instructions share, such as backend configs, which a `Payload` refers to by position.",
+        repeated=True,
+    )
     pjrt_id: int | None = field(
         23, "int64", "`optional int64 pjrt_id = 23`", json_name="pjrtId", optional=True
     )
     debug_attributes: list[DebugAttributeTableEntryProto] = field(
         24,
         "xla.DebugAttributeTableEntryProto",
-        "`repeated xla.DebugAttributeTableEntryProto debug_attributes = 24`",
+        "Which values of the unoptimized module are to be logged, and how.",
         json_name="debugAttributes",
         repeated=True,
     )
 
 
 class LogicalBufferProtoLocation(Message, proto_name="xla.LogicalBufferProto.Location"):
-    """`message xla.LogicalBufferProto.Location`"""
+    """One array, or one tuple, in the result of an instruction.
+
+    Attributes:
+        instruction_name: Deprecated. Use `instruction_id`.
+        shape_index: The path to it through nested tuples. Empty for the whole result.
+        instruction_id: The instruction whose result is meant, by its `id`.
+    """
 
     instruction_name: str = field(
-        2, "string", "`string instruction_name = 2`", json_name="instructionName", deprecated=True
+        2,
+        "string",
+        "Deprecated. Use `instruction_id`.",
+        json_name="instructionName",
+        deprecated=True,
     )
     shape_index: list[int] = field(
-        3, "int64", "`repeated int64 shape_index = 3`", json_name="shapeIndex", repeated=True
+        3,
+        "int64",
+        "The path to it through nested tuples. Empty for the whole result.",
+        json_name="shapeIndex",
+        repeated=True,
     )
-    instruction_id: int = field(4, "int64", "`int64 instruction_id = 4`", json_name="instructionId")
+    instruction_id: int = field(
+        4, "int64", "The instruction whose result is meant, by its `id`.", json_name="instructionId"
+    )
 
 
 class LogicalBufferProto(Message, proto_name="xla.LogicalBufferProto"):
-    """`message xla.LogicalBufferProto`"""
+    """One value that needs memory, before it is given a place.
 
-    id: int = field(1, "int64", "`int64 id = 1`")
-    size: int = field(2, "int64", "`int64 size = 2`")
+    Attributes:
+        id: The number by which allocations and traces refer to it.
+        size: How many bytes it needs.
+        defined_at: The instruction that produces it.
+        color: The memory space that it must lie in; 0 is the device's main memory.
+    """
+
+    id: int = field(1, "int64", "The number by which allocations and traces refer to it.")
+    size: int = field(2, "int64", "How many bytes it needs.")
     defined_at: LogicalBufferProtoLocation | None = field(
         3,
         "xla.LogicalBufferProto.Location",
-        "`xla.LogicalBufferProto.Location defined_at = 3`",
+        "The instruction that produces it.",
         json_name="definedAt",
     )
-    color: int = field(4, "int64", "`int64 color = 4`")
+    color: int = field(
+        4, "int64", "The memory space that it must lie in; 0 is the device's main memory."
+    )
 
 
 class BufferAllocationProtoAssigned(Message, proto_name="xla.BufferAllocationProto.Assigned"):
-    """`message xla.BufferAllocationProto.Assigned`"""
+    """The place of one value in a block of memory.
+
+    Attributes:
+        logical_buffer_id: The `id` of the value's logical buffer.
+        offset: Where it begins, in bytes from the start of the block.
+        size: How many bytes it takes up.
+        element_type: The type of the value's elements.
+    """
 
     logical_buffer_id: int = field(
-        1, "int64", "`int64 logical_buffer_id = 1`", json_name="logicalBufferId"
+        1, "int64", "The `id` of the value's logical buffer.", json_name="logicalBufferId"
     )
-    offset: int = field(2, "int64", "`int64 offset = 2`")
-    size: int = field(3, "int64", "`int64 size = 3`")
+    offset: int = field(2, "int64", "Where it begins, in bytes from the start of the block.")
+    size: int = field(3, "int64", "How many bytes it takes up.")
     element_type: PrimitiveType = field(
         4,
         "xla.PrimitiveType",
-        "`xla.PrimitiveType element_type = 4`",
+        "The type of the value's elements.",
         json_name="elementType",
         enum=True,
     )
 
 
 class BufferAllocationProto(Message, proto_name="xla.BufferAllocationProto"):
-    """`message xla.BufferAllocationProto`"""
+    """One block of memory that a compiled program needs. Values that are never alive together
+    may overlap in it.
 
-    index: int = field(1, "int64", "`int64 index = 1`")
-    size: int = field(2, "int64", "`int64 size = 2`")
+    Attributes:
+        index: Its position among the program's blocks, counted from 0.
+        size: Its length in bytes.
+        is_thread_local: True when each thread has its own, as for the values inside a
+            reduction's computation.
+        is_entry_computation_parameter: True when the caller supplies it, as an argument.
+        parameter_number: With `is_entry_computation_parameter`, which parameter it is,
+            counted from 0.
+        maybe_live_out: True when it may hold a result, and so must outlast the run.
+        color: The memory space that it lies in; 0 is the device's main memory.
+        assigned: The values in it, and where each lies.
+        parameter_shape_index: With `is_entry_computation_parameter`, the path through
+            nested tuples within that parameter.
+        is_tuple: True when it holds a tuple's table of pointers.
+        is_constant: True when it holds a constant, which comes with the program.
+        is_parameter_aliased_with_output: True when it is a parameter that an output is
+            written into.
+    """
+
+    index: int = field(1, "int64", "Its position among the program's blocks, counted from 0.")
+    size: int = field(2, "int64", "Its length in bytes.")
     is_thread_local: bool = field(
-        3, "bool", "`bool is_thread_local = 3`", json_name="isThreadLocal"
+        3,
+        "bool",
+        "True when each thread has its own, as for the values inside a reduction's computation.",
+        json_name="isThreadLocal",
     )
     is_entry_computation_parameter: bool = field(
         5,
         "bool",
-        "`bool is_entry_computation_parameter = 5`",
+        "True when the caller supplies it, as an argument.",
         json_name="isEntryComputationParameter",
     )
     parameter_number: int = field(
-        6, "int64", "`int64 parameter_number = 6`", json_name="parameterNumber"
+        6,
+        "int64",
+        "With `is_entry_computation_parameter`, which parameter it is, counted from 0.",
+        json_name="parameterNumber",
     )
-    maybe_live_out: bool = field(7, "bool", "`bool maybe_live_out = 7`", json_name="maybeLiveOut")
-    color: int = field(8, "int64", "`int64 color = 8`")
+    maybe_live_out: bool = field(
+        7,
+        "bool",
+        "True when it may hold a result, and so must outlast the run.",
+        json_name="maybeLiveOut",
+    )
+    color: int = field(
+        8, "int64", "The memory space that it lies in; 0 is the device's main memory."
+    )
     assigned: list[BufferAllocationProtoAssigned] = field(
         9,
         "xla.BufferAllocationProto.Assigned",
-        "`repeated xla.BufferAllocationProto.Assigned assigned = 9`",
+        "The values in it, and where each lies.",
         repeated=True,
     )
     parameter_shape_index: list[int] = field(
         10,
         "int64",
-        "`repeated int64 parameter_shape_index = 10`",
+        "With `is_entry_computation_parameter`, the path through nested tuples within that parameter.",
         json_name="parameterShapeIndex",
         repeated=True,
     )
-    is_tuple: bool = field(11, "bool", "`bool is_tuple = 11`", json_name="isTuple")
-    is_constant: bool = field(12, "bool", "`bool is_constant = 12`", json_name="isConstant")
+    is_tuple: bool = field(
+        11, "bool", "True when it holds a tuple's table of pointers.", json_name="isTuple"
+    )
+    is_constant: bool = field(
+        12,
+        "bool",
+        "True when it holds a constant, which comes with the program.",
+        json_name="isConstant",
+    )
     is_parameter_aliased_with_output: bool = field(
         13,
         "bool",
-        "`bool is_parameter_aliased_with_output = 13`",
+        "True when it is a parameter that an output is written into.",
         json_name="isParameterAliasedWithOutput",
     )
 
 
 class HeapSimulatorTraceEvent(Message, proto_name="xla.HeapSimulatorTrace.Event"):
-    """`message xla.HeapSimulatorTrace.Event`"""
+    """One value's coming or going.
+
+    Attributes:
+        kind: Which of the two it is.
+        buffer_id: The `id` of the value's logical buffer.
+        computation_name: The computation that has the instruction.
+        instruction_name: The instruction at which it happens.
+        share_with_canonical_id: With `SHARE_WITH`, the `id` of the logical buffer whose
+            memory it takes over.
+    """
 
     kind: HeapSimulatorTraceEventKind = field(
-        1,
-        "xla.HeapSimulatorTrace.Event.Kind",
-        "`xla.HeapSimulatorTrace.Event.Kind kind = 1`",
-        enum=True,
+        1, "xla.HeapSimulatorTrace.Event.Kind", "Which of the two it is.", enum=True
     )
-    buffer_id: int = field(2, "int64", "`int64 buffer_id = 2`", json_name="bufferId")
+    buffer_id: int = field(
+        2, "int64", "The `id` of the value's logical buffer.", json_name="bufferId"
+    )
     computation_name: str = field(
-        3, "string", "`string computation_name = 3`", json_name="computationName"
+        3, "string", "The computation that has the instruction.", json_name="computationName"
     )
     instruction_name: str = field(
-        4, "string", "`string instruction_name = 4`", json_name="instructionName"
+        4, "string", "The instruction at which it happens.", json_name="instructionName"
     )
     share_with_canonical_id: int = field(
-        5, "int64", "`int64 share_with_canonical_id = 5`", json_name="shareWithCanonicalId"
+        5,
+        "int64",
+        "With `SHARE_WITH`, the `id` of the logical buffer whose memory it takes over.",
+        json_name="shareWithCanonicalId",
     )
 
 
 class HeapSimulatorTrace(Message, proto_name="xla.HeapSimulatorTrace"):
-    """`message xla.HeapSimulatorTrace`"""
+    """The order in which values come and go in one block of memory, from which tools draw its
+    use over time.
+
+    Attributes:
+        events: The steps, in the order of the program.
+        whole_module_simulation: True when all computations were simulated together, false
+            when only one was.
+        buffer_allocation_index: The `index` of the block.
+    """
 
     events: list[HeapSimulatorTraceEvent] = field(
-        1,
-        "xla.HeapSimulatorTrace.Event",
-        "`repeated xla.HeapSimulatorTrace.Event events = 1`",
-        repeated=True,
+        1, "xla.HeapSimulatorTrace.Event", "The steps, in the order of the program.", repeated=True
     )
     whole_module_simulation: bool = field(
-        2, "bool", "`bool whole_module_simulation = 2`", json_name="wholeModuleSimulation"
+        2,
+        "bool",
+        "True when all computations were simulated together, false when only one was.",
+        json_name="wholeModuleSimulation",
     )
     buffer_allocation_index: int = field(
-        3, "int64", "`int64 buffer_allocation_index = 3`", json_name="bufferAllocationIndex"
+        3, "int64", "The `index` of the block.", json_name="bufferAllocationIndex"
     )
 
 
@@ -1144,93 +1783,131 @@ class MemoryUsageReportProto(Message, proto_name="xla.MemoryUsageReportProto"):
 
 
 class BufferAssignmentProtoBufferAlias(Message, proto_name="xla.BufferAssignmentProto.BufferAlias"):
-    """`message xla.BufferAssignmentProto.BufferAlias`"""
+    """A further place in the program where a value appears without being copied.
+
+    Attributes:
+        source_buffer_id: The `id` of the value's logical buffer.
+        location: The place.
+    """
 
     source_buffer_id: int = field(
-        1, "int64", "`int64 source_buffer_id = 1`", json_name="sourceBufferId"
+        1, "int64", "The `id` of the value's logical buffer.", json_name="sourceBufferId"
     )
     location: LogicalBufferProtoLocation | None = field(
-        2, "xla.LogicalBufferProto.Location", "`xla.LogicalBufferProto.Location location = 2`"
+        2, "xla.LogicalBufferProto.Location", "The place."
     )
 
 
 class BufferAssignmentProtoPeakBuffers(Message, proto_name="xla.BufferAssignmentProto.PeakBuffers"):
-    """`message xla.BufferAssignmentProto.PeakBuffers`"""
+    """The values that are alive when one block of memory is fullest.
 
-    index: int = field(1, "int64", "`int64 index = 1`")
+    Attributes:
+        index: The `index` of the block.
+        logical_buffer_ids: The `id` of each value's logical buffer.
+    """
+
+    index: int = field(1, "int64", "The `index` of the block.")
     logical_buffer_ids: list[int] = field(
         2,
         "int64",
-        "`repeated int64 logical_buffer_ids = 2`",
+        "The `id` of each value's logical buffer.",
         json_name="logicalBufferIds",
         repeated=True,
     )
 
 
 class BufferAssignmentProto(Message, proto_name="xla.BufferAssignmentProto"):
-    """`message xla.BufferAssignmentProto`"""
+    """The compiler's plan of memory: which values share which blocks.
+
+    Attributes:
+        logical_buffers: The values that need memory.
+        buffer_aliases: The other places where those values appear, such as inside tuples.
+        buffer_allocations: The blocks of memory, and the values in each.
+        heap_simulator_traces: The order in which values came and went when the blocks
+            were packed.
+        peak_buffers: For each block, the values that decided its size.
+    """
 
     logical_buffers: list[LogicalBufferProto] = field(
         1,
         "xla.LogicalBufferProto",
-        "`repeated xla.LogicalBufferProto logical_buffers = 1`",
+        "The values that need memory.",
         json_name="logicalBuffers",
         repeated=True,
     )
     buffer_aliases: list[BufferAssignmentProtoBufferAlias] = field(
         2,
         "xla.BufferAssignmentProto.BufferAlias",
-        "`repeated xla.BufferAssignmentProto.BufferAlias buffer_aliases = 2`",
+        "The other places where those values appear, such as inside tuples.",
         json_name="bufferAliases",
         repeated=True,
     )
     buffer_allocations: list[BufferAllocationProto] = field(
         3,
         "xla.BufferAllocationProto",
-        "`repeated xla.BufferAllocationProto buffer_allocations = 3`",
+        "The blocks of memory, and the values in each.",
         json_name="bufferAllocations",
         repeated=True,
     )
     heap_simulator_traces: list[HeapSimulatorTrace] = field(
         4,
         "xla.HeapSimulatorTrace",
-        "`repeated xla.HeapSimulatorTrace heap_simulator_traces = 4`",
+        "The order in which values came and went when the blocks were packed.",
         json_name="heapSimulatorTraces",
         repeated=True,
     )
     peak_buffers: list[BufferAssignmentProtoPeakBuffers] = field(
         5,
         "xla.BufferAssignmentProto.PeakBuffers",
-        "`repeated xla.BufferAssignmentProto.PeakBuffers peak_buffers = 5`",
+        "For each block, the values that decided its size.",
         json_name="peakBuffers",
         repeated=True,
     )
 
 
 class HloProto(Message, proto_name="xla.HloProto", reserved=["hlo_ordering"]):
-    """`message xla.HloProto`"""
+    """An XLA program with its plan of memory, as in the `.hlo.pb` files that
+    `--xla_dump_hlo_as_proto` writes.
+
+    Attributes:
+        hlo_module: The program.
+        buffer_assignment: Where each value lies in memory. Only dumps from after
+            compilation have it.
+    """
 
     hlo_module: HloModuleProto | None = field(
-        1, "xla.HloModuleProto", "`xla.HloModuleProto hlo_module = 1`", json_name="hloModule"
+        1, "xla.HloModuleProto", "The program.", json_name="hloModule"
     )
     buffer_assignment: BufferAssignmentProto | None = field(
         3,
         "xla.BufferAssignmentProto",
-        "`xla.BufferAssignmentProto buffer_assignment = 3`",
+        "Where each value lies in memory. Only dumps from after compilation have it.",
         json_name="bufferAssignment",
     )
 
 
 class HloSnapshot(Message, proto_name="xla.HloSnapshot"):
-    """`message xla.HloSnapshot`"""
+    """One run of an XLA program with its inputs and output, from which it can be played again.
 
-    hlo: HloProto | None = field(1, "xla.HloProto", "`xla.HloProto hlo = 1`")
+    Attributes:
+        hlo: The program.
+        arguments: The value of each parameter, in order.
+        result: What the run returned. Absent if it was dumped before it finished.
+        execution_platform: The backend that ran it, such as `CUDA` or `Host`.
+    """
+
+    hlo: HloProto | None = field(1, "xla.HloProto", "The program.")
     arguments: list[LiteralProto] = field(
-        2, "xla.LiteralProto", "`repeated xla.LiteralProto arguments = 2`", repeated=True
+        2, "xla.LiteralProto", "The value of each parameter, in order.", repeated=True
     )
-    result: LiteralProto | None = field(3, "xla.LiteralProto", "`xla.LiteralProto result = 3`")
+    result: LiteralProto | None = field(
+        3, "xla.LiteralProto", "What the run returned. Absent if it was dumped before it finished."
+    )
     execution_platform: str = field(
-        4, "string", "`string execution_platform = 4`", json_name="executionPlatform"
+        4,
+        "string",
+        "The backend that ran it, such as `CUDA` or `Host`.",
+        json_name="executionPlatform",
     )
 
 

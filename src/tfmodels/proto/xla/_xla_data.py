@@ -6,47 +6,125 @@ from tfmodels.model import Enum, Message, field
 
 
 class PrimitiveType(Enum):
-    """`enum xla.PrimitiveType`"""
+    """The element type of an XLA array, or the kind of a value that is no array. The numbers
+    differ from TensorFlow's."""
 
     __proto_name__ = "xla.PrimitiveType"
+    __proto_descriptions__ = {
+        "PRIMITIVE_TYPE_INVALID": "No type was set.",
+        "PRED": "True or false, as comparisons give.",
+        "S1": "Signed 1-bit integer, -1 to 0.",
+        "S2": "Signed 2-bit integer, -2 to 1.",
+        "S4": "Signed 4-bit integer, -8 to 7.",
+        "S8": "Signed 8-bit integer, -128 to 127.",
+        "S16": "Signed 16-bit integer.",
+        "S32": "Signed 32-bit integer.",
+        "S64": "Signed 64-bit integer.",
+        "U1": "Unsigned 1-bit integer, 0 to 1.",
+        "U2": "Unsigned 2-bit integer, 0 to 3.",
+        "U4": "Unsigned 4-bit integer, 0 to 15.",
+        "U8": "Unsigned 8-bit integer, 0 to 255.",
+        "U16": "Unsigned 16-bit integer.",
+        "U32": "Unsigned 32-bit integer.",
+        "U64": "Unsigned 64-bit integer.",
+        "F16": "16-bit IEEE float.",
+        "F32": "32-bit float.",
+        "BF16": "16-bit float with the range of a 32-bit float and less precision than `F16`.",
+        "F64": "64-bit float.",
+        "F8E5M2": "8-bit float with 2 mantissa bits that reaches 57,344. It has infinities.",
+        "F8E4M3": "8-bit float with 3 mantissa bits that reaches 240. It has infinities.",
+        "F8E4M3FN": "8-bit float with 3 mantissa bits that reaches 448. It has NaN but no infinity.",
+        "F8E4M3B11FNUZ": "8-bit float with 3 mantissa bits that reaches 30. It has no infinity and no -0.",
+        "F8E3M4": "8-bit float with 4 mantissa bits that reaches 15.5. It has infinities.",
+        "F8E5M2FNUZ": "8-bit float with 2 mantissa bits that reaches 57,344. It has no infinity and no -0.",
+        "F8E4M3FNUZ": "8-bit float with 3 mantissa bits that reaches 240. It has no infinity and no -0.",
+        "F4E2M1FN": "4-bit float with 1 mantissa bit that reaches 6. It has no infinity and no NaN.",
+        "F8E8M0FNU": "A power of two from 2^-127 to 2^127 in 8 bits, for scale factors. It has no sign and no zero.",
+        "F6E3M2FN": "6-bit float with 2 mantissa bits that reaches 28. It has no infinity and no NaN.",
+        "F6E2M3FN": "6-bit float with 3 mantissa bits that reaches 7.5. It has no infinity and no NaN.",
+        "C64": "A complex number made of two 32-bit floats.",
+        "C128": "A complex number made of two 64-bit floats.",
+        "TUPLE": "No array, but a fixed list of values, whose shapes are in `tuple_shapes`.",
+        "OPAQUE_TYPE": "No array, but a handle whose meaning only a custom call knows.",
+        "TOKEN": "No data. It is passed between instructions with side effects to fix their order.",
+        "BUFFER": "A mutable array, whose shape is the only entry of `tuple_shapes`.",
+    }
 
     PRIMITIVE_TYPE_INVALID = 0
+    """No type was set."""
     PRED = 1
+    """True or false, as comparisons give."""
     S1 = 30
+    """Signed 1-bit integer, -1 to 0."""
     S2 = 26
+    """Signed 2-bit integer, -2 to 1."""
     S4 = 21
+    """Signed 4-bit integer, -8 to 7."""
     S8 = 2
+    """Signed 8-bit integer, -128 to 127."""
     S16 = 3
+    """Signed 16-bit integer."""
     S32 = 4
+    """Signed 32-bit integer."""
     S64 = 5
+    """Signed 64-bit integer."""
     U1 = 31
+    """Unsigned 1-bit integer, 0 to 1."""
     U2 = 27
+    """Unsigned 2-bit integer, 0 to 3."""
     U4 = 22
+    """Unsigned 4-bit integer, 0 to 15."""
     U8 = 6
+    """Unsigned 8-bit integer, 0 to 255."""
     U16 = 7
+    """Unsigned 16-bit integer."""
     U32 = 8
+    """Unsigned 32-bit integer."""
     U64 = 9
+    """Unsigned 64-bit integer."""
     F16 = 10
+    """16-bit IEEE float."""
     F32 = 11
+    """32-bit float."""
     BF16 = 16
+    """16-bit float with the range of a 32-bit float and less precision than `F16`."""
     F64 = 12
+    """64-bit float."""
     F8E5M2 = 19
+    """8-bit float with 2 mantissa bits that reaches 57,344. It has infinities."""
     F8E4M3 = 28
+    """8-bit float with 3 mantissa bits that reaches 240. It has infinities."""
     F8E4M3FN = 20
+    """8-bit float with 3 mantissa bits that reaches 448. It has NaN but no infinity."""
     F8E4M3B11FNUZ = 23
+    """8-bit float with 3 mantissa bits that reaches 30. It has no infinity and no -0."""
     F8E3M4 = 29
+    """8-bit float with 4 mantissa bits that reaches 15.5. It has infinities."""
     F8E5M2FNUZ = 24
+    """8-bit float with 2 mantissa bits that reaches 57,344. It has no infinity and no -0."""
     F8E4M3FNUZ = 25
+    """8-bit float with 3 mantissa bits that reaches 240. It has no infinity and no -0."""
     F4E2M1FN = 32
+    """4-bit float with 1 mantissa bit that reaches 6. It has no infinity and no NaN."""
     F8E8M0FNU = 33
+    """A power of two from 2^-127 to 2^127 in 8 bits, for scale factors. It has no sign and no
+    zero."""
     F6E3M2FN = 35
+    """6-bit float with 2 mantissa bits that reaches 28. It has no infinity and no NaN."""
     F6E2M3FN = 36
+    """6-bit float with 3 mantissa bits that reaches 7.5. It has no infinity and no NaN."""
     C64 = 15
+    """A complex number made of two 32-bit floats."""
     C128 = 18
+    """A complex number made of two 64-bit floats."""
     TUPLE = 13
+    """No array, but a fixed list of values, whose shapes are in `tuple_shapes`."""
     OPAQUE_TYPE = 14
+    """No array, but a handle whose meaning only a custom call knows."""
     TOKEN = 17
+    """No data. It is passed between instructions with side effects to fix their order."""
     BUFFER = 34
+    """A mutable array, whose shape is the only entry of `tuple_shapes`."""
 
 
 class CollectiveOpGroupMode(Enum):
@@ -67,29 +145,44 @@ class CollectiveOpGroupMode(Enum):
 
 
 class DimLevelType(Enum):
-    """`enum xla.DimLevelType`"""
+    """How one axis of a sparse array is stored."""
 
     __proto_name__ = "xla.DimLevelType"
+    __proto_descriptions__ = {
+        "DIM_DENSE": "Every index has a place, so no coordinates are needed.",
+        "DIM_COMPRESSED": "Only the indices in use are listed, with offsets to where each list starts, as for the columns of CSR.",
+        "DIM_SINGLETON": "One coordinate for each entry of the axis before, as in COO.",
+        "DIM_LOOSE_COMPRESSED": "As `DIM_COMPRESSED`, with a start and an end for each list, so that there may be gaps between them.",
+    }
 
     DIM_DENSE = 0
+    """Every index has a place, so no coordinates are needed."""
     DIM_COMPRESSED = 1
+    """Only the indices in use are listed, with offsets to where each list starts, as for the
+    columns of CSR."""
     DIM_SINGLETON = 2
+    """One coordinate for each entry of the axis before, as in COO."""
     DIM_LOOSE_COMPRESSED = 3
+    """As `DIM_COMPRESSED`, with a start and an end for each list, so that there may be gaps
+    between them."""
 
 
 class ProfileType(Enum):
-    """`enum xla.ProfileType`"""
+    """What a stored tuning result sets for one instruction."""
 
     __proto_name__ = "xla.ProfileType"
+    __proto_descriptions__ = {"INVALID": "Not set.", "FLAG": "The values of compiler flags."}
 
     INVALID = 0
+    """Not set."""
     WINDOW = 1
     FLAG = 2
+    """The values of compiler flags."""
     INTEGER = 3
 
 
 class ProfileSource(Enum):
-    """`enum xla.ProfileSource`"""
+    """Where the compiler got stored tuning results from."""
 
     __proto_name__ = "xla.ProfileSource"
     __proto_spellings__ = {
@@ -97,14 +190,22 @@ class ProfileSource(Enum):
         "EMBEDDED": "PROFILE_SOURCE_EMBEDDED",
         "REMOTE": "PROFILE_SOURCE_REMOTE",
     }
+    __proto_descriptions__ = {
+        "PROFILE_SOURCE_UNKNOWN_SOURCE": "Not recorded.",
+        "PROFILE_SOURCE_EMBEDDED": "They were built into the program.",
+        "PROFILE_SOURCE_REMOTE": "They were fetched from outside it.",
+    }
 
     UNKNOWN_SOURCE = 0
+    """Not recorded."""
     EMBEDDED = 1
+    """They were built into the program."""
     REMOTE = 2
+    """They were fetched from outside it."""
 
 
 class CompilationEvent(Enum):
-    """`enum xla.CompilationEvent`"""
+    """The occasion on which stored tuning results were applied."""
 
     __proto_name__ = "xla.CompilationEvent"
     __proto_spellings__ = {
@@ -112,14 +213,22 @@ class CompilationEvent(Enum):
         "FIRST_COMPILATION": "COMPILATION_EVENT_FIRST_COMPILATION",
         "RECOMPILATION": "COMPILATION_EVENT_RECOMPILATION",
     }
+    __proto_descriptions__ = {
+        "COMPILATION_EVENT_UNKNOWN_EVENT": "Not recorded.",
+        "COMPILATION_EVENT_FIRST_COMPILATION": "When the module was compiled for the first time.",
+        "COMPILATION_EVENT_RECOMPILATION": "When it was compiled again.",
+    }
 
     UNKNOWN_EVENT = 0
+    """Not recorded."""
     FIRST_COMPILATION = 1
+    """When the module was compiled for the first time."""
     RECOMPILATION = 2
+    """When it was compiled again."""
 
 
 class ProfileGenerationStrategy(Enum):
-    """`enum xla.ProfileGenerationStrategy`"""
+    """The search by which a tuner outside XLA found its results."""
 
     __proto_name__ = "xla.ProfileGenerationStrategy"
     __proto_spellings__ = {
@@ -131,55 +240,95 @@ class ProfileGenerationStrategy(Enum):
         "LCM_GNN": "PROFILE_GENERATION_STRATEGY_LCM_GNN",
         "LCM_MOE": "PROFILE_GENERATION_STRATEGY_LCM_MOE",
     }
+    __proto_descriptions__ = {
+        "PROFILE_GENERATION_STRATEGY_UNKNOWN": "Not recorded.",
+        "PROFILE_GENERATION_STRATEGY_EXHAUSTIVE": "Every candidate was tried.",
+    }
 
     UNKNOWN = 0
+    """Not recorded."""
     GA = 1
     FANTA = 2
     CFO = 3
     EXHAUSTIVE = 4
+    """Every candidate was tried."""
     LCM_GNN = 5
     LCM_MOE = 6
 
 
 class PaddingType(Enum):
-    """`enum xla.PaddingType`"""
+    """The padding of a convolution whose sizes are known only at run time."""
 
     __proto_name__ = "xla.PaddingType"
+    __proto_descriptions__ = {
+        "PADDING_INVALID": "Not set: the window gives the amounts.",
+        "PADDING_VALID": "None, so the window stays inside the input.",
+        "PADDING_SAME": "As much as makes the output's size the input's divided by the stride, rounded up.",
+    }
 
     PADDING_INVALID = 0
+    """Not set: the window gives the amounts."""
     PADDING_VALID = 1
+    """None, so the window stays inside the input."""
     PADDING_SAME = 2
+    """As much as makes the output's size the input's divided by the stride, rounded up."""
 
 
 class FftType(Enum):
-    """`enum xla.FftType`"""
+    """The direction of a Fourier transform, and whether one side is real."""
 
     __proto_name__ = "xla.FftType"
+    __proto_descriptions__ = {
+        "FFT": "Forward, from complex to complex.",
+        "IFFT": "Inverse, from complex to complex.",
+        "RFFT": "Forward from real numbers. The last axis shrinks from n to n / 2 + 1.",
+        "IRFFT": "Inverse to real numbers. The last axis grows from n / 2 + 1 to n.",
+    }
 
     FFT = 0
+    """Forward, from complex to complex."""
     IFFT = 1
+    """Inverse, from complex to complex."""
     RFFT = 2
+    """Forward from real numbers. The last axis shrinks from n to n / 2 + 1."""
     IRFFT = 3
+    """Inverse to real numbers. The last axis grows from n / 2 + 1 to n."""
 
 
 class RandomDistribution(Enum):
-    """`enum xla.RandomDistribution`"""
+    """What an `rng` instruction draws from."""
 
     __proto_name__ = "xla.RandomDistribution"
+    __proto_descriptions__ = {
+        "RNG_INVALID": "Not set.",
+        "RNG_UNIFORM": "Evenly from the first operand up to, but not including, the second.",
+        "RNG_NORMAL": "A Gaussian. The first operand is its centre, and the second its sigma.",
+    }
 
     RNG_INVALID = 0
+    """Not set."""
     RNG_UNIFORM = 1
+    """Evenly from the first operand up to, but not including, the second."""
     RNG_NORMAL = 2
+    """A Gaussian. The first operand is its centre, and the second its sigma."""
 
 
 class RandomAlgorithm(Enum):
-    """`enum xla.RandomAlgorithm`"""
+    """The generator behind an `rng-bit-generator` instruction."""
 
     __proto_name__ = "xla.RandomAlgorithm"
+    __proto_descriptions__ = {
+        "RNG_DEFAULT": "The backend chooses, so the bits can differ between devices.",
+        "RNG_THREE_FRY": "The counter-based ThreeFry, whose state is two 64-bit words.",
+        "RNG_PHILOX": "The counter-based Philox, whose state is two or three 64-bit words.",
+    }
 
     RNG_DEFAULT = 0
+    """The backend chooses, so the bits can differ between devices."""
     RNG_THREE_FRY = 1
+    """The counter-based ThreeFry, whose state is two 64-bit words."""
     RNG_PHILOX = 2
+    """The counter-based Philox, whose state is two or three 64-bit words."""
 
 
 class ChannelHandleChannelType(Enum):
@@ -194,14 +343,24 @@ class ChannelHandleChannelType(Enum):
 
 
 class TriangularSolveOptionsTranspose(Enum):
-    """`enum xla.TriangularSolveOptions.Transpose`"""
+    """What is done to the matrix before a triangular system is solved."""
 
     __proto_name__ = "xla.TriangularSolveOptions.Transpose"
+    __proto_descriptions__ = {
+        "TRANSPOSE_INVALID": "Not set, which is an error.",
+        "NO_TRANSPOSE": "Nothing.",
+        "TRANSPOSE": "Its rows and columns are swapped.",
+        "ADJOINT": "Its rows and columns are swapped, and its elements conjugated.",
+    }
 
     TRANSPOSE_INVALID = 0
+    """Not set, which is an error."""
     NO_TRANSPOSE = 1
+    """Nothing."""
     TRANSPOSE = 2
+    """Its rows and columns are swapped."""
     ADJOINT = 3
+    """Its rows and columns are swapped, and its elements conjugated."""
 
 
 class CubScanOptionsKind(Enum):
@@ -214,143 +373,283 @@ class CubScanOptionsKind(Enum):
 
 
 class NamedShardingProtoReductionOpProto(Enum):
-    """`enum xla.NamedShardingProto.ReductionOpProto`"""
+    """How partial results on several devices make up the true value."""
 
     __proto_name__ = "xla.NamedShardingProto.ReductionOpProto"
+    __proto_descriptions__ = {
+        "SUM": "They are added.",
+        "MAX": "The largest counts.",
+        "MIN": "The smallest counts.",
+    }
 
     SUM = 0
+    """They are added."""
     MAX = 1
+    """The largest counts."""
     MIN = 2
+    """The smallest counts."""
 
 
 class OpShardingType(Enum):
-    """`enum xla.OpSharding.Type`"""
+    """The kind of a sharding."""
 
     __proto_name__ = "xla.OpSharding.Type"
+    __proto_descriptions__ = {
+        "REPLICATED": "Every device holds the whole value.",
+        "MAXIMAL": "One device holds the whole value.",
+        "TUPLE": "The value is a tuple, whose arrays have their own shardings.",
+        "OTHER": "The array is cut into pieces, which are dealt to the devices.",
+        "MANUAL": "The program itself has divided the data, so the shape is already that of one device's piece.",
+        "UNKNOWN": "The compiler is to work it out from the neighbours.",
+        "UNREDUCED": "Every device holds a partial result of the full shape, and they have yet to be combined.",
+    }
 
     REPLICATED = 0
+    """Every device holds the whole value."""
     MAXIMAL = 1
+    """One device holds the whole value."""
     TUPLE = 2
+    """The value is a tuple, whose arrays have their own shardings."""
     OTHER = 3
+    """The array is cut into pieces, which are dealt to the devices."""
     MANUAL = 4
+    """The program itself has divided the data, so the shape is already that of one device's
+    piece."""
     UNKNOWN = 5
+    """The compiler is to work it out from the neighbours."""
     UNREDUCED = 6
+    """Every device holds a partial result of the full shape, and they have yet to be combined."""
 
 
 class OpShardingShardGroupType(Enum):
-    """`enum xla.OpSharding.ShardGroupType`"""
+    """How closely the shardings of a group of instructions are tied."""
 
     __proto_name__ = "xla.OpSharding.ShardGroupType"
+    __proto_descriptions__ = {
+        "AS": "They must be the same.",
+        "LIKE": "The compiler prefers them to be the same.",
+    }
 
     AS = 0
+    """They must be the same."""
     LIKE = 1
+    """The compiler prefers them to be the same."""
 
 
 class ResultAccuracyMode(Enum):
-    """`enum xla.ResultAccuracy.Mode`"""
+    """A general level of accuracy for a function."""
 
     __proto_name__ = "xla.ResultAccuracy.Mode"
+    __proto_descriptions__ = {
+        "DEFAULT": "The backend's usual implementation.",
+        "HIGHEST": "Its most exact one, which may be slower.",
+    }
 
     DEFAULT = 0
+    """The backend's usual implementation."""
     HIGHEST = 1
+    """Its most exact one, which may be slower."""
 
 
 class PrecisionConfigPrecision(Enum):
-    """`enum xla.PrecisionConfig.Precision`"""
+    """How far an accelerator may round 32-bit operands before it multiplies them."""
 
     __proto_name__ = "xla.PrecisionConfig.Precision"
+    __proto_descriptions__ = {
+        "DEFAULT": "As far as is fastest: to bfloat16 on a TPU, and to TF32 on GPUs that have it.",
+        "HIGH": "Less far: three passes in bfloat16 on a TPU.",
+        "HIGHEST": "Hardly or not at all, which is slowest.",
+    }
 
     DEFAULT = 0
+    """As far as is fastest: to bfloat16 on a TPU, and to TF32 on GPUs that have it."""
     HIGH = 1
+    """Less far: three passes in bfloat16 on a TPU."""
     HIGHEST = 2
+    """Hardly or not at all, which is slowest."""
 
 
 class PrecisionConfigAlgorithm(Enum):
-    """`enum xla.PrecisionConfig.Algorithm`"""
+    """The number formats of a `dot`. A name gives those of the two operands and then that of the
+    sum. A backend that lacks one refuses to compile it."""
 
     __proto_name__ = "xla.PrecisionConfig.Algorithm"
+    __proto_descriptions__ = {
+        "ALG_UNSET": "The backend chooses, by `operand_precision`.",
+        "ALG_DOT_ANY_F8_ANY_F8_F32": "Operands of any 8-bit float type, summed in 32 bits.",
+        "ALG_DOT_ANY_F8_ANY_F8_F32_FAST_ACCUM": "The same, but partial sums may be kept with less precision, which is faster.",
+        "ALG_DOT_F16_F16_F16": "Operands and sum in 16-bit IEEE floats.",
+        "ALG_DOT_F16_F16_F32": "Operands in 16-bit IEEE floats, summed in 32 bits.",
+        "ALG_DOT_BF16_BF16_BF16": "Operands and sum in bfloat16.",
+        "ALG_DOT_BF16_BF16_F32": "Operands in bfloat16, summed in 32 bits.",
+        "ALG_DOT_BF16_BF16_F32_X3": "Each operand is split into two bfloat16 parts, and 3 of their products are summed in 32 bits.",
+        "ALG_DOT_BF16_BF16_F32_X6": "Each operand is split into three bfloat16 parts, and 6 of their products are summed, which comes close to 32-bit floats.",
+        "ALG_DOT_TF32_TF32_F32": "Operands rounded to TF32, which has 10 mantissa bits, and summed in 32 bits.",
+        "ALG_DOT_TF32_TF32_F32_X3": "Each operand is split into two TF32 parts, and 3 of their products are summed in 32 bits.",
+        "ALG_DOT_F32_F32_F32": "Operands and sum in full 32-bit floats.",
+        "ALG_DOT_F64_F64_F64": "Operands and sum in 64-bit floats.",
+        "ALG_DOT_BF16_BF16_F32_X9": "Each operand is split into three bfloat16 parts, and all 9 of their products are summed in 32 bits.",
+    }
 
     ALG_UNSET = 0
+    """The backend chooses, by `operand_precision`."""
     ALG_DOT_ANY_F8_ANY_F8_F32 = 1
+    """Operands of any 8-bit float type, summed in 32 bits."""
     ALG_DOT_ANY_F8_ANY_F8_F32_FAST_ACCUM = 2
+    """The same, but partial sums may be kept with less precision, which is faster."""
     ALG_DOT_F16_F16_F16 = 3
+    """Operands and sum in 16-bit IEEE floats."""
     ALG_DOT_F16_F16_F32 = 4
+    """Operands in 16-bit IEEE floats, summed in 32 bits."""
     ALG_DOT_BF16_BF16_BF16 = 5
+    """Operands and sum in bfloat16."""
     ALG_DOT_BF16_BF16_F32 = 6
+    """Operands in bfloat16, summed in 32 bits."""
     ALG_DOT_BF16_BF16_F32_X3 = 7
+    """Each operand is split into two bfloat16 parts, and 3 of their products are summed in 32
+    bits."""
     ALG_DOT_BF16_BF16_F32_X6 = 8
+    """Each operand is split into three bfloat16 parts, and 6 of their products are summed, which
+    comes close to 32-bit floats."""
     ALG_DOT_TF32_TF32_F32 = 9
+    """Operands rounded to TF32, which has 10 mantissa bits, and summed in 32 bits."""
     ALG_DOT_TF32_TF32_F32_X3 = 10
+    """Each operand is split into two TF32 parts, and 3 of their products are summed in 32 bits."""
     ALG_DOT_F32_F32_F32 = 11
+    """Operands and sum in full 32-bit floats."""
     ALG_DOT_F64_F64_F64 = 12
+    """Operands and sum in 64-bit floats."""
     ALG_DOT_BF16_BF16_F32_X9 = 13
+    """Each operand is split into three bfloat16 parts, and all 9 of their products are summed in
+    32 bits."""
 
 
 class PaddingConfigPaddingConfigDimension(
     Message, proto_name="xla.PaddingConfig.PaddingConfigDimension"
 ):
-    """`message xla.PaddingConfig.PaddingConfigDimension`"""
+    """The padding of one axis, in elements.
+
+    Attributes:
+        edge_padding_low: How many are added before the first element. A negative number
+            removes elements.
+        edge_padding_high: How many are added after the last element. A negative number
+            removes elements.
+        interior_padding: How many are put between each two neighbours. It cannot be
+            negative.
+    """
 
     edge_padding_low: int = field(
-        1, "int64", "`int64 edge_padding_low = 1`", json_name="edgePaddingLow"
+        1,
+        "int64",
+        "How many are added before the first element. A negative number removes elements.",
+        json_name="edgePaddingLow",
     )
     edge_padding_high: int = field(
-        2, "int64", "`int64 edge_padding_high = 2`", json_name="edgePaddingHigh"
+        2,
+        "int64",
+        "How many are added after the last element. A negative number removes elements.",
+        json_name="edgePaddingHigh",
     )
     interior_padding: int = field(
-        3, "int64", "`int64 interior_padding = 3`", json_name="interiorPadding"
+        3,
+        "int64",
+        "How many are put between each two neighbours. It cannot be negative.",
+        json_name="interiorPadding",
     )
 
 
 class PaddingConfig(Message, proto_name="xla.PaddingConfig"):
-    """`message xla.PaddingConfig`"""
+    """What a `pad` instruction adds around and between elements.
+
+    Attributes:
+        dimensions: One entry for each axis of the operand.
+    """
 
     dimensions: list[PaddingConfigPaddingConfigDimension] = field(
         1,
         "xla.PaddingConfig.PaddingConfigDimension",
-        "`repeated xla.PaddingConfig.PaddingConfigDimension dimensions = 1`",
+        "One entry for each axis of the operand.",
         repeated=True,
     )
 
 
 class TileProto(Message, proto_name="xla.TileProto"):
-    """`message xla.TileProto`"""
+    """One level of tiling in a layout.
 
-    dimensions: list[int] = field(1, "int64", "`repeated int64 dimensions = 1`", repeated=True)
+    Attributes:
+        dimensions: The tile's sizes, outermost first, which apply to the array's
+            innermost axes: `[8, 128]` is usual on a TPU.
+    """
+
+    dimensions: list[int] = field(
+        1,
+        "int64",
+        "The tile's sizes, outermost first, which apply to the array's innermost axes: `[8, 128]` is usual on a TPU.",
+        repeated=True,
+    )
 
 
 class SplitConfigProto(Message, proto_name="xla.SplitConfigProto"):
-    """`message xla.SplitConfigProto`"""
+    """Cuts an array along one axis into parts that lie in different memories.
 
-    dimension: int = field(1, "int64", "`int64 dimension = 1`")
+    Attributes:
+        dimension: The axis, counted in the order of storage with 0 as the outermost.
+        split_indices: The indices at which a new part begins.
+    """
+
+    dimension: int = field(
+        1, "int64", "The axis, counted in the order of storage with 0 as the outermost."
+    )
     split_indices: list[int] = field(
-        2, "int64", "`repeated int64 split_indices = 2`", json_name="splitIndices", repeated=True
+        2,
+        "int64",
+        "The indices at which a new part begins.",
+        json_name="splitIndices",
+        repeated=True,
     )
 
 
 class ShapeProto(Message, proto_name="xla.ShapeProto", reserved=["rank"]):
-    """`message xla.ShapeProto`"""
+    """The type of an XLA value: an array's element type, sizes and layout, or the members of a
+    tuple.
+
+    Attributes:
+        element_type: The type of the elements, or `TUPLE`, `TOKEN` and the like.
+        dimensions: The size along each axis; for a dynamic one, the largest that it can
+            have. Empty for a scalar or a tuple.
+        tuple_shapes: The members of a tuple, in order.
+        layout: How the array lies in memory. Absent leaves that to the compiler.
+        is_dynamic_dimension: For each entry of `dimensions`, whether the size is known
+            only at run time. Empty means that none is.
+    """
 
     element_type: PrimitiveType = field(
         2,
         "xla.PrimitiveType",
-        "`xla.PrimitiveType element_type = 2`",
+        "The type of the elements, or `TUPLE`, `TOKEN` and the like.",
         json_name="elementType",
         enum=True,
     )
-    dimensions: list[int] = field(3, "int64", "`repeated int64 dimensions = 3`", repeated=True)
+    dimensions: list[int] = field(
+        3,
+        "int64",
+        "The size along each axis; for a dynamic one, the largest that it can have. Empty for a scalar or a tuple.",
+        repeated=True,
+    )
     tuple_shapes: list[ShapeProto] = field(
         4,
         "xla.ShapeProto",
-        "`repeated xla.ShapeProto tuple_shapes = 4`",
+        "The members of a tuple, in order.",
         json_name="tupleShapes",
         repeated=True,
     )
-    layout: LayoutProto | None = field(5, "xla.LayoutProto", "`xla.LayoutProto layout = 5`")
+    layout: LayoutProto | None = field(
+        5, "xla.LayoutProto", "How the array lies in memory. Absent leaves that to the compiler."
+    )
     is_dynamic_dimension: list[bool] = field(
         6,
         "bool",
-        "`repeated bool is_dynamic_dimension = 6`",
+        "For each entry of `dimensions`, whether the size is known only at run time. Empty means that none is.",
         json_name="isDynamicDimension",
         repeated=True,
     )
@@ -361,81 +660,144 @@ class LayoutProto(
     proto_name="xla.LayoutProto",
     reserved=["padded_dimensions", "padding_value", "format", "max_sparse_elements"],
 ):
-    """`message xla.LayoutProto`"""
+    """How the elements of an XLA array lie in memory.
+
+    Attributes:
+        minor_to_major: The axes from the one that varies fastest to the one that varies
+            slowest: `[1, 0]` for a matrix stored by rows.
+        tiles: Blocks whose elements are stored together, as on a TPU. Each entry divides
+            up the result of the one before.
+        element_size_in_bits: The room for one element, such as 4 when two share a byte; 0
+            means the type's usual whole bytes.
+        memory_space: Which memory holds the array: 0 for the device's main memory, 1 for
+            its fast memory, 5 for the host's.
+        dim_level_types: For a sparse array, how each axis is stored. Empty means dense.
+        physical_shape: For a sparse array, the shape of the dense arrays that store it.
+        index_primitive_type: For a sparse array, the integer type of its coordinates.
+        pointer_primitive_type: For a sparse array, the integer type of the offsets into
+            its coordinates.
+        dim_unique: For a sparse array, whether each axis is free of repeated coordinates.
+        dim_ordered: For a sparse array, whether the coordinates of each axis are sorted.
+        dynamic_shape_metadata_prefix_bytes: The room before the elements that holds the
+            actual sizes of a dynamic array; 0 for none.
+        tail_padding_alignment_in_elements: The array is padded at its end to a multiple
+            of this many elements; 0 and 1 mean no padding.
+        split_configs: Where the array is cut into parts that lie in different memories.
+    """
 
     minor_to_major: list[int] = field(
-        1, "int64", "`repeated int64 minor_to_major = 1`", json_name="minorToMajor", repeated=True
+        1,
+        "int64",
+        "The axes from the one that varies fastest to the one that varies slowest: `[1, 0]` for a matrix stored by rows.",
+        json_name="minorToMajor",
+        repeated=True,
     )
     tiles: list[TileProto] = field(
-        6, "xla.TileProto", "`repeated xla.TileProto tiles = 6`", repeated=True
+        6,
+        "xla.TileProto",
+        "Blocks whose elements are stored together, as on a TPU. Each entry divides up the result of the one before.",
+        repeated=True,
     )
     element_size_in_bits: int = field(
-        7, "int64", "`int64 element_size_in_bits = 7`", json_name="elementSizeInBits"
+        7,
+        "int64",
+        "The room for one element, such as 4 when two share a byte; 0 means the type's usual whole bytes.",
+        json_name="elementSizeInBits",
     )
-    memory_space: int = field(8, "int64", "`int64 memory_space = 8`", json_name="memorySpace")
+    memory_space: int = field(
+        8,
+        "int64",
+        "Which memory holds the array: 0 for the device's main memory, 1 for its fast memory, 5 for the host's.",
+        json_name="memorySpace",
+    )
     dim_level_types: list[DimLevelType] = field(
         9,
         "xla.DimLevelType",
-        "`repeated xla.DimLevelType dim_level_types = 9`",
+        "For a sparse array, how each axis is stored. Empty means dense.",
         json_name="dimLevelTypes",
         repeated=True,
         enum=True,
     )
     physical_shape: ShapeProto | None = field(
-        10, "xla.ShapeProto", "`xla.ShapeProto physical_shape = 10`", json_name="physicalShape"
+        10,
+        "xla.ShapeProto",
+        "For a sparse array, the shape of the dense arrays that store it.",
+        json_name="physicalShape",
     )
     index_primitive_type: PrimitiveType = field(
         11,
         "xla.PrimitiveType",
-        "`xla.PrimitiveType index_primitive_type = 11`",
+        "For a sparse array, the integer type of its coordinates.",
         json_name="indexPrimitiveType",
         enum=True,
     )
     pointer_primitive_type: PrimitiveType = field(
         12,
         "xla.PrimitiveType",
-        "`xla.PrimitiveType pointer_primitive_type = 12`",
+        "For a sparse array, the integer type of the offsets into its coordinates.",
         json_name="pointerPrimitiveType",
         enum=True,
     )
     dim_unique: list[bool] = field(
-        13, "bool", "`repeated bool dim_unique = 13`", json_name="dimUnique", repeated=True
+        13,
+        "bool",
+        "For a sparse array, whether each axis is free of repeated coordinates.",
+        json_name="dimUnique",
+        repeated=True,
     )
     dim_ordered: list[bool] = field(
-        14, "bool", "`repeated bool dim_ordered = 14`", json_name="dimOrdered", repeated=True
+        14,
+        "bool",
+        "For a sparse array, whether the coordinates of each axis are sorted.",
+        json_name="dimOrdered",
+        repeated=True,
     )
     dynamic_shape_metadata_prefix_bytes: int = field(
         15,
         "int64",
-        "`int64 dynamic_shape_metadata_prefix_bytes = 15`",
+        "The room before the elements that holds the actual sizes of a dynamic array; 0 for none.",
         json_name="dynamicShapeMetadataPrefixBytes",
     )
     tail_padding_alignment_in_elements: int = field(
         16,
         "int64",
-        "`int64 tail_padding_alignment_in_elements = 16`",
+        "The array is padded at its end to a multiple of this many elements; 0 and 1 mean no padding.",
         json_name="tailPaddingAlignmentInElements",
     )
     split_configs: list[SplitConfigProto] = field(
         17,
         "xla.SplitConfigProto",
-        "`repeated xla.SplitConfigProto split_configs = 17`",
+        "Where the array is cut into parts that lie in different memories.",
         json_name="splitConfigs",
         repeated=True,
     )
 
 
 class ProgramShapeProto(Message, proto_name="xla.ProgramShapeProto"):
-    """`message xla.ProgramShapeProto`"""
+    """The signature of an XLA computation.
+
+    Attributes:
+        parameters: The shape of each parameter, in the order of their numbers.
+        result: The shape of what it returns, which is a tuple if there are several
+            results.
+        parameter_names: A name for each of `parameters`, for people to read.
+    """
 
     parameters: list[ShapeProto] = field(
-        1, "xla.ShapeProto", "`repeated xla.ShapeProto parameters = 1`", repeated=True
+        1,
+        "xla.ShapeProto",
+        "The shape of each parameter, in the order of their numbers.",
+        repeated=True,
     )
-    result: ShapeProto | None = field(2, "xla.ShapeProto", "`xla.ShapeProto result = 2`")
+    result: ShapeProto | None = field(
+        2,
+        "xla.ShapeProto",
+        "The shape of what it returns, which is a tuple if there are several results.",
+    )
     parameter_names: list[str] = field(
         3,
         "string",
-        "`repeated string parameter_names = 3`",
+        "A name for each of `parameters`, for people to read.",
         json_name="parameterNames",
         repeated=True,
     )
@@ -451,44 +813,56 @@ class ComputationStats(Message, proto_name="xla.ComputationStats"):
 
 
 class Payload(Message, proto_name="xla.Payload"):
-    """`message xla.Payload`"""
+    """Bytes that are either given in place or stored once for a whole module.
 
-    value: bytes | None = field(1, "bytes", "`bytes value = 1`", oneof="payload_source")
-    id: int | None = field(2, "int64", "`int64 id = 2`", oneof="payload_source")
+    Attributes:
+        value: The bytes themselves.
+        id: Their position in the module's `payloads`, counted from 0.
+    """
+
+    value: bytes | None = field(1, "bytes", "The bytes themselves.", oneof="payload_source")
+    id: int | None = field(
+        2,
+        "int64",
+        "Their position in the module's `payloads`, counted from 0.",
+        oneof="payload_source",
+    )
 
 
 class OpMetadataProfileInfo(Message, proto_name="xla.OpMetadata.ProfileInfo"):
-    """`message xla.OpMetadata.ProfileInfo`"""
+    """The stored tuning results that the compiler applied to one instruction.
+
+    Attributes:
+        profile_type: What they set.
+        relative_speedup: The gain that the tuning measured over the untuned settings.
+        profile_source: Where the results came from.
+        compilation_event: The compilation in which they were applied.
+        profile_generation_strategy: The search that found them.
+    """
 
     profile_type: list[ProfileType] = field(
-        1,
-        "xla.ProfileType",
-        "`repeated xla.ProfileType profile_type = 1`",
-        json_name="profileType",
-        repeated=True,
-        enum=True,
+        1, "xla.ProfileType", "What they set.", json_name="profileType", repeated=True, enum=True
     )
     relative_speedup: float = field(
-        2, "double", "`double relative_speedup = 2`", json_name="relativeSpeedup"
+        2,
+        "double",
+        "The gain that the tuning measured over the untuned settings.",
+        json_name="relativeSpeedup",
     )
     profile_source: ProfileSource = field(
-        3,
-        "xla.ProfileSource",
-        "`xla.ProfileSource profile_source = 3`",
-        json_name="profileSource",
-        enum=True,
+        3, "xla.ProfileSource", "Where the results came from.", json_name="profileSource", enum=True
     )
     compilation_event: CompilationEvent = field(
         4,
         "xla.CompilationEvent",
-        "`xla.CompilationEvent compilation_event = 4`",
+        "The compilation in which they were applied.",
         json_name="compilationEvent",
         enum=True,
     )
     profile_generation_strategy: ProfileGenerationStrategy = field(
         5,
         "xla.ProfileGenerationStrategy",
-        "`xla.ProfileGenerationStrategy profile_generation_strategy = 5`",
+        "The search that found them.",
         json_name="profileGenerationStrategy",
         enum=True,
     )
@@ -497,16 +871,57 @@ class OpMetadataProfileInfo(Message, proto_name="xla.OpMetadata.ProfileInfo"):
 class OpMetadata(
     Message, proto_name="xla.OpMetadata", reserved=["creation_pass_id", "logical_creation_pass_id"]
 ):
-    """`message xla.OpMetadata`"""
+    """Where an HLO instruction came from in the user's program. It does not affect the result.
 
-    op_type: str = field(1, "string", "`string op_type = 1`", json_name="opType")
-    op_name: str = field(2, "string", "`string op_name = 2`", json_name="opName")
-    source_file: str = field(3, "string", "`string source_file = 3`", json_name="sourceFile")
-    source_line: int = field(4, "int32", "`int32 source_line = 4`", json_name="sourceLine")
+    Attributes:
+        op_type: The kind of op in the framework, such as `MatMul`.
+        op_name: The op's place in the model, such as `jit(f)/dense/dot_general`.
+            Profilers group by it.
+        source_file: The file of the code that made it. Newer writers use
+            `stack_frame_id`.
+        source_line: The line in that file, counted from 1; 0 if it is unknown.
+        profile_type: Deprecated. Use the field of the same name in `profile_info`.
+        size_of_generated_code_in_bytes: How much machine code the instruction became; 0
+            if the backend does not say.
+        size_of_memory_working_set_in_bytes: How much fast device memory it uses while it
+            runs; 0 if the backend does not say.
+        profile_info: The tuning profile that was applied to it.
+        deduplicated_name: The name of the instruction that stands for all those identical
+            to this one, so that profilers can add them up.
+        stack_frame_id: The innermost frame of the code that made it, counted from 1 in
+            the module's `stack_frame_index`; 0 for none.
+        scheduling_name: The instruction's name at the time when the module was scheduled.
+        source_end_line: The line on which that code ends.
+        source_column: The column at which that code begins.
+        source_end_column: The column at which that code ends.
+        metadata_payload: Further data from the framework, which XLA carries along.
+    """
+
+    op_type: str = field(
+        1, "string", "The kind of op in the framework, such as `MatMul`.", json_name="opType"
+    )
+    op_name: str = field(
+        2,
+        "string",
+        "The op's place in the model, such as `jit(f)/dense/dot_general`. Profilers group by it.",
+        json_name="opName",
+    )
+    source_file: str = field(
+        3,
+        "string",
+        "The file of the code that made it. Newer writers use `stack_frame_id`.",
+        json_name="sourceFile",
+    )
+    source_line: int = field(
+        4,
+        "int32",
+        "The line in that file, counted from 1; 0 if it is unknown.",
+        json_name="sourceLine",
+    )
     profile_type: list[ProfileType] = field(
         5,
         "xla.ProfileType",
-        "`repeated xla.ProfileType profile_type = 5`",
+        "Deprecated. Use the field of the same name in `profile_info`.",
         json_name="profileType",
         repeated=True,
         enum=True,
@@ -515,39 +930,53 @@ class OpMetadata(
     size_of_generated_code_in_bytes: int = field(
         8,
         "int64",
-        "`int64 size_of_generated_code_in_bytes = 8`",
+        "How much machine code the instruction became; 0 if the backend does not say.",
         json_name="sizeOfGeneratedCodeInBytes",
     )
     size_of_memory_working_set_in_bytes: int = field(
         9,
         "int64",
-        "`int64 size_of_memory_working_set_in_bytes = 9`",
+        "How much fast device memory it uses while it runs; 0 if the backend does not say.",
         json_name="sizeOfMemoryWorkingSetInBytes",
     )
     profile_info: OpMetadataProfileInfo | None = field(
         10,
         "xla.OpMetadata.ProfileInfo",
-        "`xla.OpMetadata.ProfileInfo profile_info = 10`",
+        "The tuning profile that was applied to it.",
         json_name="profileInfo",
     )
     deduplicated_name: str = field(
-        12, "string", "`string deduplicated_name = 12`", json_name="deduplicatedName"
+        12,
+        "string",
+        "The name of the instruction that stands for all those identical to this one, so that profilers can add them up.",
+        json_name="deduplicatedName",
     )
     stack_frame_id: int = field(
-        15, "int32", "`int32 stack_frame_id = 15`", json_name="stackFrameId"
+        15,
+        "int32",
+        "The innermost frame of the code that made it, counted from 1 in the module's `stack_frame_index`; 0 for none.",
+        json_name="stackFrameId",
     )
     scheduling_name: str = field(
-        16, "string", "`string scheduling_name = 16`", json_name="schedulingName"
+        16,
+        "string",
+        "The instruction's name at the time when the module was scheduled.",
+        json_name="schedulingName",
     )
     source_end_line: int = field(
-        17, "int32", "`int32 source_end_line = 17`", json_name="sourceEndLine"
+        17, "int32", "The line on which that code ends.", json_name="sourceEndLine"
     )
-    source_column: int = field(18, "int32", "`int32 source_column = 18`", json_name="sourceColumn")
+    source_column: int = field(
+        18, "int32", "The column at which that code begins.", json_name="sourceColumn"
+    )
     source_end_column: int = field(
-        19, "int32", "`int32 source_end_column = 19`", json_name="sourceEndColumn"
+        19, "int32", "The column at which that code ends.", json_name="sourceEndColumn"
     )
     metadata_payload: Payload | None = field(
-        20, "xla.Payload", "`xla.Payload metadata_payload = 20`", json_name="metadataPayload"
+        20,
+        "xla.Payload",
+        "Further data from the framework, which XLA carries along.",
+        json_name="metadataPayload",
     )
 
 
@@ -611,235 +1040,445 @@ class ChannelHandle(Message, proto_name="xla.ChannelHandle"):
 class DeviceAssignmentProtoComputationDevice(
     Message, proto_name="xla.DeviceAssignmentProto.ComputationDevice"
 ):
-    """`message xla.DeviceAssignmentProto.ComputationDevice`"""
+    """The devices of one partition.
+
+    Attributes:
+        replica_device_ids: The id of the device for each replica, in order.
+    """
 
     replica_device_ids: list[int] = field(
         1,
         "int64",
-        "`repeated int64 replica_device_ids = 1`",
+        "The id of the device for each replica, in order.",
         json_name="replicaDeviceIds",
         repeated=True,
     )
 
 
 class DeviceAssignmentProto(Message, proto_name="xla.DeviceAssignmentProto"):
-    """`message xla.DeviceAssignmentProto`"""
+    """Which device runs each replica of each partition of a program.
 
-    replica_count: int = field(1, "int32", "`int32 replica_count = 1`", json_name="replicaCount")
+    Attributes:
+        replica_count: How many copies of the program run on different data.
+        computation_count: Into how many partitions each copy is divided.
+        computation_devices: One entry for each partition.
+    """
+
+    replica_count: int = field(
+        1,
+        "int32",
+        "How many copies of the program run on different data.",
+        json_name="replicaCount",
+    )
     computation_count: int = field(
-        2, "int32", "`int32 computation_count = 2`", json_name="computationCount"
+        2, "int32", "Into how many partitions each copy is divided.", json_name="computationCount"
     )
     computation_devices: list[DeviceAssignmentProtoComputationDevice] = field(
         3,
         "xla.DeviceAssignmentProto.ComputationDevice",
-        "`repeated xla.DeviceAssignmentProto.ComputationDevice computation_devices = 3`",
+        "One entry for each partition.",
         json_name="computationDevices",
         repeated=True,
     )
 
 
 class LiteralProto(Message, proto_name="xla.LiteralProto"):
-    """`message xla.LiteralProto`"""
+    """A constant value in XLA. The elements are in the one field that goes with the shape's
+    element type, in the order of its layout.
 
-    shape: ShapeProto | None = field(1, "xla.ShapeProto", "`xla.ShapeProto shape = 1`")
-    preds: list[bool] = field(2, "bool", "`repeated bool preds = 2`", repeated=True)
-    u8s: bytes = field(3, "bytes", "`bytes u8s = 3`")
-    s32s: list[int] = field(4, "int32", "`repeated int32 s32s = 4`", repeated=True)
-    s64s: list[int] = field(5, "int64", "`repeated int64 s64s = 5`", repeated=True)
-    u32s: list[int] = field(6, "uint32", "`repeated uint32 u32s = 6`", repeated=True)
-    u64s: list[int] = field(7, "uint64", "`repeated uint64 u64s = 7`", repeated=True)
-    f32s: list[float] = field(8, "float", "`repeated float f32s = 8`", repeated=True)
-    f64s: list[float] = field(9, "double", "`repeated double f64s = 9`", repeated=True)
+    Attributes:
+        shape: The value's type, sizes and layout.
+        preds: The elements of an array of `PRED`, one for each entry.
+        u8s: The elements of an array of `U8`, one byte each.
+        s32s: The elements of an array of `S32`, one for each entry.
+        s64s: The elements of an array of `S64`, one for each entry.
+        u32s: The elements of an array of `U32`, one for each entry.
+        u64s: The elements of an array of `U64`, one for each entry.
+        f32s: The elements of an array of `F32`, one for each entry.
+        f64s: The elements of an array of `F64`, one for each entry.
+        tuple_literals: The members of a tuple, in order.
+        f16s: The elements of an array of `F16`, two bytes each, little-endian.
+        c64s: The elements of an array of `C64`, each as its real and then its imaginary
+            part.
+        bf16s: The elements of an array of `BF16`, two bytes each, little-endian.
+        sparse_indices: The positions of a sparse array's elements, from when XLA had
+            sparse literals.
+        s8s: The elements of an array of `S8`, one byte each.
+        u16s: The elements of an array of `U16`, two bytes each, little-endian.
+        s16s: The elements of an array of `S16`, two bytes each, little-endian.
+        c128s: The elements of an array of `C128`, each as its real and then its imaginary
+            part.
+        f8e5m2s: The bit patterns of an array of `F8E5M2`, one byte each.
+        f8e4m3fns: The bit patterns of an array of `F8E4M3FN`, one byte each.
+        s4s: The elements of an array of `S4`, each in a byte of its own.
+        u4s: The elements of an array of `U4`, each in a byte of its own.
+        f8e4m3b11fnuzs: The bit patterns of an array of `F8E4M3B11FNUZ`, one byte each.
+        f8e5m2fnuzs: The bit patterns of an array of `F8E5M2FNUZ`, one byte each.
+        f8e4m3fnuzs: The bit patterns of an array of `F8E4M3FNUZ`, one byte each.
+        s2s: The elements of an array of `S2`, each in a byte of its own.
+        u2s: The elements of an array of `U2`, each in a byte of its own.
+        f8e4m3s: The bit patterns of an array of `F8E4M3`, one byte each.
+        f8e3m4s: The bit patterns of an array of `F8E3M4`, one byte each.
+        s1s: The elements of an array of `S1`, each in a byte of its own.
+        u1s: The elements of an array of `U1`, each in a byte of its own.
+        f4e2m1fns: The bit patterns of an array of `F4E2M1FN`, each in a byte of its own.
+        f8e8m0fnus: The bit patterns of an array of `F8E8M0FNU`, one byte each.
+        dynamic_sizes: For a shape with dynamic axes, the actual size along each axis.
+        f6e3m2fns: The bit patterns of an array of `F6E3M2FN`, each in a byte of its own.
+        f6e2m3fns: The bit patterns of an array of `F6E2M3FN`, each in a byte of its own.
+    """
+
+    shape: ShapeProto | None = field(1, "xla.ShapeProto", "The value's type, sizes and layout.")
+    preds: list[bool] = field(
+        2, "bool", "The elements of an array of `PRED`, one for each entry.", repeated=True
+    )
+    u8s: bytes = field(3, "bytes", "The elements of an array of `U8`, one byte each.")
+    s32s: list[int] = field(
+        4, "int32", "The elements of an array of `S32`, one for each entry.", repeated=True
+    )
+    s64s: list[int] = field(
+        5, "int64", "The elements of an array of `S64`, one for each entry.", repeated=True
+    )
+    u32s: list[int] = field(
+        6, "uint32", "The elements of an array of `U32`, one for each entry.", repeated=True
+    )
+    u64s: list[int] = field(
+        7, "uint64", "The elements of an array of `U64`, one for each entry.", repeated=True
+    )
+    f32s: list[float] = field(
+        8, "float", "The elements of an array of `F32`, one for each entry.", repeated=True
+    )
+    f64s: list[float] = field(
+        9, "double", "The elements of an array of `F64`, one for each entry.", repeated=True
+    )
     tuple_literals: list[LiteralProto] = field(
         10,
         "xla.LiteralProto",
-        "`repeated xla.LiteralProto tuple_literals = 10`",
+        "The members of a tuple, in order.",
         json_name="tupleLiterals",
         repeated=True,
     )
-    f16s: bytes = field(11, "bytes", "`bytes f16s = 11`")
-    c64s: list[float] = field(12, "float", "`repeated float c64s = 12`", repeated=True)
-    bf16s: bytes = field(13, "bytes", "`bytes bf16s = 13`")
+    f16s: bytes = field(
+        11, "bytes", "The elements of an array of `F16`, two bytes each, little-endian."
+    )
+    c64s: list[float] = field(
+        12,
+        "float",
+        "The elements of an array of `C64`, each as its real and then its imaginary part.",
+        repeated=True,
+    )
+    bf16s: bytes = field(
+        13, "bytes", "The elements of an array of `BF16`, two bytes each, little-endian."
+    )
     sparse_indices: list[int] = field(
         14,
         "int64",
-        "`repeated int64 sparse_indices = 14`",
+        "The positions of a sparse array's elements, from when XLA had sparse literals.",
         json_name="sparseIndices",
         repeated=True,
     )
-    s8s: bytes = field(15, "bytes", "`bytes s8s = 15`")
-    u16s: bytes = field(16, "bytes", "`bytes u16s = 16`")
-    s16s: bytes = field(17, "bytes", "`bytes s16s = 17`")
-    c128s: list[float] = field(18, "double", "`repeated double c128s = 18`", repeated=True)
-    f8e5m2s: bytes = field(19, "bytes", "`bytes f8e5m2s = 19`")
-    f8e4m3fns: bytes = field(20, "bytes", "`bytes f8e4m3fns = 20`")
-    s4s: bytes = field(21, "bytes", "`bytes s4s = 21`")
-    u4s: bytes = field(22, "bytes", "`bytes u4s = 22`")
-    f8e4m3b11fnuzs: bytes = field(23, "bytes", "`bytes f8e4m3b11fnuzs = 23`")
-    f8e5m2fnuzs: bytes = field(24, "bytes", "`bytes f8e5m2fnuzs = 24`")
-    f8e4m3fnuzs: bytes = field(25, "bytes", "`bytes f8e4m3fnuzs = 25`")
-    s2s: bytes = field(26, "bytes", "`bytes s2s = 26`")
-    u2s: bytes = field(27, "bytes", "`bytes u2s = 27`")
-    f8e4m3s: bytes = field(28, "bytes", "`bytes f8e4m3s = 28`")
-    f8e3m4s: bytes = field(29, "bytes", "`bytes f8e3m4s = 29`")
-    s1s: bytes = field(30, "bytes", "`bytes s1s = 30`")
-    u1s: bytes = field(31, "bytes", "`bytes u1s = 31`")
-    f4e2m1fns: bytes = field(32, "bytes", "`bytes f4e2m1fns = 32`")
-    f8e8m0fnus: bytes = field(33, "bytes", "`bytes f8e8m0fnus = 33`")
-    dynamic_sizes: list[int] = field(
-        34, "int32", "`repeated int32 dynamic_sizes = 34`", json_name="dynamicSizes", repeated=True
+    s8s: bytes = field(15, "bytes", "The elements of an array of `S8`, one byte each.")
+    u16s: bytes = field(
+        16, "bytes", "The elements of an array of `U16`, two bytes each, little-endian."
     )
-    f6e3m2fns: bytes = field(35, "bytes", "`bytes f6e3m2fns = 35`")
-    f6e2m3fns: bytes = field(36, "bytes", "`bytes f6e2m3fns = 36`")
+    s16s: bytes = field(
+        17, "bytes", "The elements of an array of `S16`, two bytes each, little-endian."
+    )
+    c128s: list[float] = field(
+        18,
+        "double",
+        "The elements of an array of `C128`, each as its real and then its imaginary part.",
+        repeated=True,
+    )
+    f8e5m2s: bytes = field(19, "bytes", "The bit patterns of an array of `F8E5M2`, one byte each.")
+    f8e4m3fns: bytes = field(
+        20, "bytes", "The bit patterns of an array of `F8E4M3FN`, one byte each."
+    )
+    s4s: bytes = field(21, "bytes", "The elements of an array of `S4`, each in a byte of its own.")
+    u4s: bytes = field(22, "bytes", "The elements of an array of `U4`, each in a byte of its own.")
+    f8e4m3b11fnuzs: bytes = field(
+        23, "bytes", "The bit patterns of an array of `F8E4M3B11FNUZ`, one byte each."
+    )
+    f8e5m2fnuzs: bytes = field(
+        24, "bytes", "The bit patterns of an array of `F8E5M2FNUZ`, one byte each."
+    )
+    f8e4m3fnuzs: bytes = field(
+        25, "bytes", "The bit patterns of an array of `F8E4M3FNUZ`, one byte each."
+    )
+    s2s: bytes = field(26, "bytes", "The elements of an array of `S2`, each in a byte of its own.")
+    u2s: bytes = field(27, "bytes", "The elements of an array of `U2`, each in a byte of its own.")
+    f8e4m3s: bytes = field(28, "bytes", "The bit patterns of an array of `F8E4M3`, one byte each.")
+    f8e3m4s: bytes = field(29, "bytes", "The bit patterns of an array of `F8E3M4`, one byte each.")
+    s1s: bytes = field(30, "bytes", "The elements of an array of `S1`, each in a byte of its own.")
+    u1s: bytes = field(31, "bytes", "The elements of an array of `U1`, each in a byte of its own.")
+    f4e2m1fns: bytes = field(
+        32, "bytes", "The bit patterns of an array of `F4E2M1FN`, each in a byte of its own."
+    )
+    f8e8m0fnus: bytes = field(
+        33, "bytes", "The bit patterns of an array of `F8E8M0FNU`, one byte each."
+    )
+    dynamic_sizes: list[int] = field(
+        34,
+        "int32",
+        "For a shape with dynamic axes, the actual size along each axis.",
+        json_name="dynamicSizes",
+        repeated=True,
+    )
+    f6e3m2fns: bytes = field(
+        35, "bytes", "The bit patterns of an array of `F6E3M2FN`, each in a byte of its own."
+    )
+    f6e2m3fns: bytes = field(
+        36, "bytes", "The bit patterns of an array of `F6E2M3FN`, each in a byte of its own."
+    )
 
 
 class WindowDimension(Message, proto_name="xla.WindowDimension"):
-    """`message xla.WindowDimension`"""
+    """A sliding window along one axis, in elements.
 
-    size: int = field(1, "int64", "`int64 size = 1`")
-    stride: int = field(2, "int64", "`int64 stride = 2`")
-    padding_low: int = field(3, "int64", "`int64 padding_low = 3`", json_name="paddingLow")
-    padding_high: int = field(4, "int64", "`int64 padding_high = 4`", json_name="paddingHigh")
-    window_dilation: int = field(
-        5, "int64", "`int64 window_dilation = 5`", json_name="windowDilation"
+    Attributes:
+        size: How many elements it reads at each position.
+        stride: How far it moves at a time; 1 visits every position.
+        padding_low: How much is added before the input, after `base_dilation`. A negative
+            number removes elements.
+        padding_high: How much is added after the input, after `base_dilation`. A negative
+            number removes elements.
+        window_dilation: The distance between the elements that it reads; 1 means that
+            they adjoin.
+        base_dilation: Spreads the input's elements this far apart first, as a transposed
+            convolution does; 1 leaves them.
+        window_reversal: True when the kernel is mirrored along this axis.
+    """
+
+    size: int = field(1, "int64", "How many elements it reads at each position.")
+    stride: int = field(2, "int64", "How far it moves at a time; 1 visits every position.")
+    padding_low: int = field(
+        3,
+        "int64",
+        "How much is added before the input, after `base_dilation`. A negative number removes elements.",
+        json_name="paddingLow",
     )
-    base_dilation: int = field(6, "int64", "`int64 base_dilation = 6`", json_name="baseDilation")
+    padding_high: int = field(
+        4,
+        "int64",
+        "How much is added after the input, after `base_dilation`. A negative number removes elements.",
+        json_name="paddingHigh",
+    )
+    window_dilation: int = field(
+        5,
+        "int64",
+        "The distance between the elements that it reads; 1 means that they adjoin.",
+        json_name="windowDilation",
+    )
+    base_dilation: int = field(
+        6,
+        "int64",
+        "Spreads the input's elements this far apart first, as a transposed convolution does; 1 leaves them.",
+        json_name="baseDilation",
+    )
     window_reversal: bool = field(
-        7, "bool", "`bool window_reversal = 7`", json_name="windowReversal"
+        7, "bool", "True when the kernel is mirrored along this axis.", json_name="windowReversal"
     )
 
 
 class Window(Message, proto_name="xla.Window"):
-    """`message xla.Window`"""
+    """The sliding window of a convolution, a `reduce-window` or a `select-and-scatter`.
+
+    Attributes:
+        dimensions: One entry for each axis that it moves along: the spatial ones in a
+            convolution, and otherwise all.
+    """
 
     dimensions: list[WindowDimension] = field(
-        1, "xla.WindowDimension", "`repeated xla.WindowDimension dimensions = 1`", repeated=True
+        1,
+        "xla.WindowDimension",
+        "One entry for each axis that it moves along: the spatial ones in a convolution, and otherwise all.",
+        repeated=True,
     )
 
 
 class GatherDimensionNumbers(Message, proto_name="xla.GatherDimensionNumbers"):
-    """`message xla.GatherDimensionNumbers`"""
+    """How a `gather` reads its indices and arranges the slices that it cuts. Axes are counted
+    from 0.
+
+    Attributes:
+        offset_dims: The result's axes that run within a slice. The others pick the slice.
+        collapsed_slice_dims: The operand's axes along which a slice has size 1 and that
+            the result leaves out.
+        start_index_map: For each entry of an index vector, the operand's axis that it is
+            a position on.
+        index_vector_dim: The axis of the indices along which each index vector lies. If
+            it equals their rank, each index is a single number.
+        operand_batching_dims: The operand's batch axes: a slice is cut from the same
+            example that its index belongs to.
+        start_indices_batching_dims: The batch axes of the indices, paired in order with
+            `operand_batching_dims`.
+    """
 
     offset_dims: list[int] = field(
-        1, "int64", "`repeated int64 offset_dims = 1`", json_name="offsetDims", repeated=True
+        1,
+        "int64",
+        "The result's axes that run within a slice. The others pick the slice.",
+        json_name="offsetDims",
+        repeated=True,
     )
     collapsed_slice_dims: list[int] = field(
         2,
         "int64",
-        "`repeated int64 collapsed_slice_dims = 2`",
+        "The operand's axes along which a slice has size 1 and that the result leaves out.",
         json_name="collapsedSliceDims",
         repeated=True,
     )
     start_index_map: list[int] = field(
-        3, "int64", "`repeated int64 start_index_map = 3`", json_name="startIndexMap", repeated=True
+        3,
+        "int64",
+        "For each entry of an index vector, the operand's axis that it is a position on.",
+        json_name="startIndexMap",
+        repeated=True,
     )
     index_vector_dim: int = field(
-        4, "int64", "`int64 index_vector_dim = 4`", json_name="indexVectorDim"
+        4,
+        "int64",
+        "The axis of the indices along which each index vector lies. If it equals their rank, each index is a single number.",
+        json_name="indexVectorDim",
     )
     operand_batching_dims: list[int] = field(
         5,
         "int64",
-        "`repeated int64 operand_batching_dims = 5`",
+        "The operand's batch axes: a slice is cut from the same example that its index belongs to.",
         json_name="operandBatchingDims",
         repeated=True,
     )
     start_indices_batching_dims: list[int] = field(
         6,
         "int64",
-        "`repeated int64 start_indices_batching_dims = 6`",
+        "The batch axes of the indices, paired in order with `operand_batching_dims`.",
         json_name="startIndicesBatchingDims",
         repeated=True,
     )
 
 
 class ScatterDimensionNumbers(Message, proto_name="xla.ScatterDimensionNumbers"):
-    """`message xla.ScatterDimensionNumbers`"""
+    """How a `scatter` reads its indices and places its updates. Axes are counted from 0.
+
+    Attributes:
+        update_window_dims: The axes of the updates that run within one window. The others
+            pick the window.
+        inserted_window_dims: The operand's axes along which a window has size 1 and that
+            the updates leave out.
+        scatter_dims_to_operand_dims: For each entry of an index vector, the operand's
+            axis that it is a position on.
+        index_vector_dim: The axis of the indices along which each index vector lies. If
+            it equals their rank, each index is a single number.
+        input_batching_dims: The operand's batch axes: an update goes to the same example
+            that its index belongs to.
+        scatter_indices_batching_dims: The batch axes of the indices, paired in order with
+            `input_batching_dims`.
+    """
 
     update_window_dims: list[int] = field(
         1,
         "int64",
-        "`repeated int64 update_window_dims = 1`",
+        "The axes of the updates that run within one window. The others pick the window.",
         json_name="updateWindowDims",
         repeated=True,
     )
     inserted_window_dims: list[int] = field(
         2,
         "int64",
-        "`repeated int64 inserted_window_dims = 2`",
+        "The operand's axes along which a window has size 1 and that the updates leave out.",
         json_name="insertedWindowDims",
         repeated=True,
     )
     scatter_dims_to_operand_dims: list[int] = field(
         3,
         "int64",
-        "`repeated int64 scatter_dims_to_operand_dims = 3`",
+        "For each entry of an index vector, the operand's axis that it is a position on.",
         json_name="scatterDimsToOperandDims",
         repeated=True,
     )
     index_vector_dim: int = field(
-        4, "int64", "`int64 index_vector_dim = 4`", json_name="indexVectorDim"
+        4,
+        "int64",
+        "The axis of the indices along which each index vector lies. If it equals their rank, each index is a single number.",
+        json_name="indexVectorDim",
     )
     input_batching_dims: list[int] = field(
         5,
         "int64",
-        "`repeated int64 input_batching_dims = 5`",
+        "The operand's batch axes: an update goes to the same example that its index belongs to.",
         json_name="inputBatchingDims",
         repeated=True,
     )
     scatter_indices_batching_dims: list[int] = field(
         6,
         "int64",
-        "`repeated int64 scatter_indices_batching_dims = 6`",
+        "The batch axes of the indices, paired in order with `input_batching_dims`.",
         json_name="scatterIndicesBatchingDims",
         repeated=True,
     )
 
 
 class ConvolutionDimensionNumbers(Message, proto_name="xla.ConvolutionDimensionNumbers"):
-    """`message xla.ConvolutionDimensionNumbers`"""
+    """The role of each axis of a convolution's tensors, which HLO text writes as
+    `b01f_01io->b01f`. Axes are counted from 0.
+
+    Attributes:
+        kernel_input_feature_dimension: The kernel's axis of input channels: 2 in HWIO.
+        kernel_output_feature_dimension: The kernel's axis of output channels: 3 in HWIO.
+        kernel_spatial_dimensions: The kernel's window axes, paired in order with
+            `input_spatial_dimensions`: 0 and 1 in HWIO.
+        input_batch_dimension: The input's axis of examples: 0 in NHWC.
+        input_feature_dimension: The input's axis of channels: 3 in NHWC.
+        output_batch_dimension: The result's axis of examples: 0 in NHWC.
+        output_feature_dimension: The result's axis of channels: 3 in NHWC.
+        input_spatial_dimensions: The input's axes that the window moves along: 1 and 2 in
+            NHWC.
+        output_spatial_dimensions: The result's axes of window positions, paired in order
+            with `input_spatial_dimensions`.
+    """
 
     kernel_input_feature_dimension: int = field(
         3,
         "int64",
-        "`int64 kernel_input_feature_dimension = 3`",
+        "The kernel's axis of input channels: 2 in HWIO.",
         json_name="kernelInputFeatureDimension",
     )
     kernel_output_feature_dimension: int = field(
         4,
         "int64",
-        "`int64 kernel_output_feature_dimension = 4`",
+        "The kernel's axis of output channels: 3 in HWIO.",
         json_name="kernelOutputFeatureDimension",
     )
     kernel_spatial_dimensions: list[int] = field(
         6,
         "int64",
-        "`repeated int64 kernel_spatial_dimensions = 6`",
+        "The kernel's window axes, paired in order with `input_spatial_dimensions`: 0 and 1 in HWIO.",
         json_name="kernelSpatialDimensions",
         repeated=True,
     )
     input_batch_dimension: int = field(
-        7, "int64", "`int64 input_batch_dimension = 7`", json_name="inputBatchDimension"
+        7, "int64", "The input's axis of examples: 0 in NHWC.", json_name="inputBatchDimension"
     )
     input_feature_dimension: int = field(
-        8, "int64", "`int64 input_feature_dimension = 8`", json_name="inputFeatureDimension"
+        8, "int64", "The input's axis of channels: 3 in NHWC.", json_name="inputFeatureDimension"
     )
     output_batch_dimension: int = field(
-        9, "int64", "`int64 output_batch_dimension = 9`", json_name="outputBatchDimension"
+        9, "int64", "The result's axis of examples: 0 in NHWC.", json_name="outputBatchDimension"
     )
     output_feature_dimension: int = field(
-        10, "int64", "`int64 output_feature_dimension = 10`", json_name="outputFeatureDimension"
+        10, "int64", "The result's axis of channels: 3 in NHWC.", json_name="outputFeatureDimension"
     )
     input_spatial_dimensions: list[int] = field(
         11,
         "int64",
-        "`repeated int64 input_spatial_dimensions = 11`",
+        "The input's axes that the window moves along: 1 and 2 in NHWC.",
         json_name="inputSpatialDimensions",
         repeated=True,
     )
     output_spatial_dimensions: list[int] = field(
         12,
         "int64",
-        "`repeated int64 output_spatial_dimensions = 12`",
+        "The result's axes of window positions, paired in order with `input_spatial_dimensions`.",
         json_name="outputSpatialDimensions",
         repeated=True,
     )
@@ -848,34 +1487,66 @@ class ConvolutionDimensionNumbers(Message, proto_name="xla.ConvolutionDimensionN
 class SparsityConfigTensorSparsityConfig(
     Message, proto_name="xla.SparsityConfig.TensorSparsityConfig"
 ):
-    """`message xla.SparsityConfig.TensorSparsityConfig`"""
+    """A pattern in which only N of every M elements along an axis are stored.
 
-    num_non_zero: int = field(1, "int64", "`int64 num_non_zero = 1`", json_name="numNonZero")
-    block_size: int = field(2, "int64", "`int64 block_size = 2`", json_name="blockSize")
-    dimension: int = field(3, "int64", "`int64 dimension = 3`")
-    stride: int = field(4, "int64", "`int64 stride = 4`")
-    idx: int = field(5, "int32", "`int32 idx = 5`")
+    Attributes:
+        num_non_zero: N: how many elements of each block are stored.
+        block_size: M: how many elements a block has when it is expanded.
+        dimension: The axis along which the blocks lie, counted from 0.
+        stride: The distance between the elements of a block; 1 means that they adjoin.
+        idx: Which operand of the instruction gives the stored elements' positions within
+            their blocks, counted from 0.
+    """
+
+    num_non_zero: int = field(
+        1, "int64", "N: how many elements of each block are stored.", json_name="numNonZero"
+    )
+    block_size: int = field(
+        2, "int64", "M: how many elements a block has when it is expanded.", json_name="blockSize"
+    )
+    dimension: int = field(3, "int64", "The axis along which the blocks lie, counted from 0.")
+    stride: int = field(
+        4, "int64", "The distance between the elements of a block; 1 means that they adjoin."
+    )
+    idx: int = field(
+        5,
+        "int32",
+        "Which operand of the instruction gives the stored elements' positions within their blocks, counted from 0.",
+    )
 
 
 class SparsityConfig(Message, proto_name="xla.SparsityConfig"):
-    """`message xla.SparsityConfig`"""
+    """Marks operands of a convolution as stored without their zeros, which follow a regular
+    pattern.
+
+    Attributes:
+        lhs: The pattern of the input. Absent if it is dense.
+        rhs: The pattern of the kernel. Absent if it is dense.
+    """
 
     lhs: SparsityConfigTensorSparsityConfig | None = field(
         1,
         "xla.SparsityConfig.TensorSparsityConfig",
-        "`xla.SparsityConfig.TensorSparsityConfig lhs = 1`",
+        "The pattern of the input. Absent if it is dense.",
     )
     rhs: SparsityConfigTensorSparsityConfig | None = field(
         2,
         "xla.SparsityConfig.TensorSparsityConfig",
-        "`xla.SparsityConfig.TensorSparsityConfig rhs = 2`",
+        "The pattern of the kernel. Absent if it is dense.",
     )
 
 
 class BlockScalingConfigTensorBlockScalingConfig(
     Message, proto_name="xla.BlockScalingConfig.TensorBlockScalingConfig"
 ):
-    """`message xla.BlockScalingConfig.TensorBlockScalingConfig`"""
+    """Where the scales of one block-quantized operand are, and how they map to its elements.
+
+    Attributes:
+        scale_idx: `int32 scale_idx = 1`
+        zero_idx: `optional int32 zero_idx = 2`
+        strides: `repeated int64 strides = 3`
+        steps: `repeated int64 steps = 4`
+    """
 
     scale_idx: int = field(1, "int32", "`int32 scale_idx = 1`", json_name="scaleIdx")
     zero_idx: int | None = field(
@@ -886,97 +1557,149 @@ class BlockScalingConfigTensorBlockScalingConfig(
 
 
 class BlockScalingConfig(Message, proto_name="xla.BlockScalingConfig"):
-    """`message xla.BlockScalingConfig`"""
+    """Marks operands of a convolution as quantized in blocks, each with a scale of its own.
+
+    Attributes:
+        lhs: The scaling of the input. Absent if it has none.
+        rhs: The scaling of the kernel. Absent if it has none.
+    """
 
     lhs: BlockScalingConfigTensorBlockScalingConfig | None = field(
         1,
         "xla.BlockScalingConfig.TensorBlockScalingConfig",
-        "`xla.BlockScalingConfig.TensorBlockScalingConfig lhs = 1`",
+        "The scaling of the input. Absent if it has none.",
     )
     rhs: BlockScalingConfigTensorBlockScalingConfig | None = field(
         2,
         "xla.BlockScalingConfig.TensorBlockScalingConfig",
-        "`xla.BlockScalingConfig.TensorBlockScalingConfig rhs = 2`",
+        "The scaling of the kernel. Absent if it has none.",
     )
 
 
 class DotDimensionNumbers(Message, proto_name="xla.DotDimensionNumbers"):
-    """`message xla.DotDimensionNumbers`"""
+    """The role of each axis in a `dot`. The result has the batch axes, then the left operand's
+    other axes, then the right one's.
+
+    Attributes:
+        lhs_contracting_dimensions: The left operand's axes that are summed over: `[1]`
+            for a matrix product.
+        rhs_contracting_dimensions: The right operand's axes that are summed over, paired
+            in order with the left one's: `[0]` for a matrix product.
+        lhs_batch_dimensions: The left operand's axes along which separate products are
+            made.
+        rhs_batch_dimensions: The right operand's batch axes, paired in order with the
+            left one's.
+    """
 
     lhs_contracting_dimensions: list[int] = field(
         1,
         "int64",
-        "`repeated int64 lhs_contracting_dimensions = 1`",
+        "The left operand's axes that are summed over: `[1]` for a matrix product.",
         json_name="lhsContractingDimensions",
         repeated=True,
     )
     rhs_contracting_dimensions: list[int] = field(
         2,
         "int64",
-        "`repeated int64 rhs_contracting_dimensions = 2`",
+        "The right operand's axes that are summed over, paired in order with the left one's: `[0]` for a matrix product.",
         json_name="rhsContractingDimensions",
         repeated=True,
     )
     lhs_batch_dimensions: list[int] = field(
         3,
         "int64",
-        "`repeated int64 lhs_batch_dimensions = 3`",
+        "The left operand's axes along which separate products are made.",
         json_name="lhsBatchDimensions",
         repeated=True,
     )
     rhs_batch_dimensions: list[int] = field(
         4,
         "int64",
-        "`repeated int64 rhs_batch_dimensions = 4`",
+        "The right operand's batch axes, paired in order with the left one's.",
         json_name="rhsBatchDimensions",
         repeated=True,
     )
 
 
 class RaggedDotDimensionNumbers(Message, proto_name="xla.RaggedDotDimensionNumbers"):
-    """`message xla.RaggedDotDimensionNumbers`"""
+    """The role of each axis in a `ragged-dot`, which multiplies groups of different sizes, as in
+    a mixture of experts.
+
+    Attributes:
+        dot_dimension_numbers: The summed axes and the batch axes, as for a `dot`.
+        lhs_ragged_dimensions: The one axis of the left operand that is cut into groups.
+        rhs_group_dimensions: The right operand's axis that has an entry for each group.
+            Empty if the cut axis is a summed or a batch axis.
+    """
 
     dot_dimension_numbers: DotDimensionNumbers | None = field(
         1,
         "xla.DotDimensionNumbers",
-        "`xla.DotDimensionNumbers dot_dimension_numbers = 1`",
+        "The summed axes and the batch axes, as for a `dot`.",
         json_name="dotDimensionNumbers",
     )
     lhs_ragged_dimensions: list[int] = field(
         2,
         "int64",
-        "`repeated int64 lhs_ragged_dimensions = 2`",
+        "The one axis of the left operand that is cut into groups.",
         json_name="lhsRaggedDimensions",
         repeated=True,
     )
     rhs_group_dimensions: list[int] = field(
         3,
         "int64",
-        "`repeated int64 rhs_group_dimensions = 3`",
+        "The right operand's axis that has an entry for each group. Empty if the cut axis is a summed or a batch axis.",
         json_name="rhsGroupDimensions",
         repeated=True,
     )
 
 
 class TriangularSolveOptions(Message, proto_name="xla.TriangularSolveOptions"):
-    """`message xla.TriangularSolveOptions`"""
+    """The form of the system that a `triangular-solve` solves for x, given a triangular matrix a
+    and a right-hand side b.
 
-    left_side: bool = field(1, "bool", "`bool left_side = 1`", json_name="leftSide")
-    lower: bool = field(2, "bool", "`bool lower = 2`")
-    unit_diagonal: bool = field(3, "bool", "`bool unit_diagonal = 3`", json_name="unitDiagonal")
+    Attributes:
+        left_side: True for a x = b, false for x a = b.
+        lower: Which half of a holds the matrix: true for the one below the diagonal. The
+            other half is never read.
+        unit_diagonal: Takes the diagonal of a to be all ones, without reading it.
+        transpose_a: What is done to a first.
+    """
+
+    left_side: bool = field(1, "bool", "True for a x = b, false for x a = b.", json_name="leftSide")
+    lower: bool = field(
+        2,
+        "bool",
+        "Which half of a holds the matrix: true for the one below the diagonal. The other half is never read.",
+    )
+    unit_diagonal: bool = field(
+        3,
+        "bool",
+        "Takes the diagonal of a to be all ones, without reading it.",
+        json_name="unitDiagonal",
+    )
     transpose_a: TriangularSolveOptionsTranspose = field(
         4,
         "xla.TriangularSolveOptions.Transpose",
-        "`xla.TriangularSolveOptions.Transpose transpose_a = 4`",
+        "What is done to a first.",
         json_name="transposeA",
         enum=True,
     )
 
 
 class CholeskyOptions(Message, proto_name="xla.CholeskyOptions"):
-    """`message xla.CholeskyOptions`"""
+    """The form of a `cholesky` decomposition.
 
-    lower: bool = field(1, "bool", "`bool lower = 1`")
+    Attributes:
+        lower: True to read the matrix's lower triangle and return the lower factor, false
+            for the upper.
+    """
+
+    lower: bool = field(
+        1,
+        "bool",
+        "True to read the matrix's lower triangle and return the lower factor, false for the upper.",
+    )
 
 
 class CubScanOptions(Message, proto_name="xla.CubScanOptions"):
@@ -998,81 +1721,144 @@ class SortOptions(Message, proto_name="xla.SortOptions"):
 
 
 class FrontendAttributes(Message, proto_name="xla.FrontendAttributes"):
-    """`message xla.FrontendAttributes`"""
+    """Hints that a framework attaches to an instruction or a module, for particular compiler
+    passes to read.
 
-    map: dict[str, str] = field(1, "string", "`map<string, string> map = 1`", key="string")
+    Attributes:
+        map: The hints as text, under names such as `_xla_compute_type`.
+    """
+
+    map: dict[str, str] = field(
+        1, "string", "The hints as text, under names such as `_xla_compute_type`.", key="string"
+    )
 
 
 class Statistic(Message, proto_name="xla.Statistic"):
-    """`message xla.Statistic`"""
+    """One figure about an instruction, to be shown in a drawing of the graph.
 
-    stat_name: str = field(1, "string", "`string stat_name = 1`", json_name="statName")
-    stat_val: float = field(2, "double", "`double stat_val = 2`", json_name="statVal")
+    Attributes:
+        stat_name: What was measured, such as a share of NaNs.
+        stat_val: The figure.
+    """
+
+    stat_name: str = field(
+        1, "string", "What was measured, such as a share of NaNs.", json_name="statName"
+    )
+    stat_val: float = field(2, "double", "The figure.", json_name="statVal")
 
 
 class StatisticsViz(Message, proto_name="xla.StatisticsViz"):
-    """`message xla.StatisticsViz`"""
+    """Figures about an instruction, by which a drawing of the graph colours it.
+
+    Attributes:
+        stat_index_to_visualize: Which of `statistics` decides the colour, counted from 0.
+        statistics: The figures, which the drawing also lists.
+    """
 
     stat_index_to_visualize: int = field(
-        1, "int64", "`int64 stat_index_to_visualize = 1`", json_name="statIndexToVisualize"
+        1,
+        "int64",
+        "Which of `statistics` decides the colour, counted from 0.",
+        json_name="statIndexToVisualize",
     )
     statistics: list[Statistic] = field(
-        2, "xla.Statistic", "`repeated xla.Statistic statistics = 2`", repeated=True
+        2, "xla.Statistic", "The figures, which the drawing also lists.", repeated=True
     )
 
 
 class MeshProtoMeshAxis(Message, proto_name="xla.MeshProto.MeshAxis"):
-    """`message xla.MeshProto.MeshAxis`"""
+    """One axis of a grid of devices.
 
-    name: str = field(1, "string", "`string name = 1`")
-    size: int = field(2, "int64", "`int64 size = 2`")
+    Attributes:
+        name: What shardings call it, such as `data` or `model`.
+        size: How many devices lie along it.
+    """
+
+    name: str = field(1, "string", "What shardings call it, such as `data` or `model`.")
+    size: int = field(2, "int64", "How many devices lie along it.")
 
 
 class MeshProtoIotaTransform(Message, proto_name="xla.MeshProto.IotaTransform"):
-    """`message xla.MeshProto.IotaTransform`"""
+    """An order of devices, made by shaping 0, 1, 2 and so on into an array, transposing it and
+    reading it row by row.
+
+    Attributes:
+        reshape_dims: The sizes of that array.
+        transpose_perm: The new order of its axes.
+    """
 
     reshape_dims: list[int] = field(
-        1, "int64", "`repeated int64 reshape_dims = 1`", json_name="reshapeDims", repeated=True
+        1, "int64", "The sizes of that array.", json_name="reshapeDims", repeated=True
     )
     transpose_perm: list[int] = field(
-        2, "int64", "`repeated int64 transpose_perm = 2`", json_name="transposePerm", repeated=True
+        2, "int64", "The new order of its axes.", json_name="transposePerm", repeated=True
     )
 
 
 class MeshProto(Message, proto_name="xla.MeshProto"):
-    """`message xla.MeshProto`"""
+    """Devices arranged in a grid with named axes, over which arrays are sharded.
+
+    Attributes:
+        axes: The grid's axes, outermost first. Their sizes multiply to the number of
+            devices.
+        device_ids: The devices in the grid's row-major order. Empty means 0, 1, 2 and so
+            on. With no axes, the single device that holds everything.
+        iota_transform: A short form for an order of devices that is a transposed count.
+    """
 
     axes: list[MeshProtoMeshAxis] = field(
-        1, "xla.MeshProto.MeshAxis", "`repeated xla.MeshProto.MeshAxis axes = 1`", repeated=True
+        1,
+        "xla.MeshProto.MeshAxis",
+        "The grid's axes, outermost first. Their sizes multiply to the number of devices.",
+        repeated=True,
     )
     device_ids: list[int] = field(
-        2, "int64", "`repeated int64 device_ids = 2`", json_name="deviceIds", repeated=True
+        2,
+        "int64",
+        "The devices in the grid's row-major order. Empty means 0, 1, 2 and so on. With no axes, the single device that holds everything.",
+        json_name="deviceIds",
+        repeated=True,
     )
     iota_transform: MeshProtoIotaTransform | None = field(
         3,
         "xla.MeshProto.IotaTransform",
-        "`xla.MeshProto.IotaTransform iota_transform = 3`",
+        "A short form for an order of devices that is a transposed count.",
         json_name="iotaTransform",
     )
 
 
 class AxisRefProtoSubAxis(Message, proto_name="xla.AxisRefProto.SubAxis"):
-    """`message xla.AxisRefProto.SubAxis`"""
+    """The middle factor of a mesh axis that is seen as three: `pre_size`, `size` and the rest.
 
-    pre_size: int = field(1, "int64", "`int64 pre_size = 1`", json_name="preSize")
-    size: int = field(2, "int64", "`int64 size = 2`")
+    Attributes:
+        pre_size: The product of the factors outside this one; 1 if it is the outermost.
+        size: How many devices lie along this factor.
+    """
+
+    pre_size: int = field(
+        1,
+        "int64",
+        "The product of the factors outside this one; 1 if it is the outermost.",
+        json_name="preSize",
+    )
+    size: int = field(2, "int64", "How many devices lie along this factor.")
 
 
 class AxisRefProto(Message, proto_name="xla.AxisRefProto"):
-    """`message xla.AxisRefProto`"""
+    """One axis of a grid of devices, or one factor of it.
+
+    Attributes:
+        mesh_axis_index: Its position in the mesh's `axes`, counted from 0.
+        sub_axis_info: The factor that is meant. Absent means the whole axis.
+    """
 
     mesh_axis_index: int = field(
-        1, "int64", "`int64 mesh_axis_index = 1`", json_name="meshAxisIndex"
+        1, "int64", "Its position in the mesh's `axes`, counted from 0.", json_name="meshAxisIndex"
     )
     sub_axis_info: AxisRefProtoSubAxis | None = field(
         2,
         "xla.AxisRefProto.SubAxis",
-        "`xla.AxisRefProto.SubAxis sub_axis_info = 2`",
+        "The factor that is meant. Absent means the whole axis.",
         json_name="subAxisInfo",
     )
 
@@ -1080,98 +1866,166 @@ class AxisRefProto(Message, proto_name="xla.AxisRefProto"):
 class NamedShardingProtoDimensionSharding(
     Message, proto_name="xla.NamedShardingProto.DimensionSharding"
 ):
-    """`message xla.NamedShardingProto.DimensionSharding`"""
+    """How one axis of an array is divided among devices.
+
+    Attributes:
+        axes: The mesh axes that divide it, outermost first. With none it stays whole.
+        is_closed: True when this is final. Otherwise the compiler may divide it by
+            further mesh axes.
+    """
 
     axes: list[AxisRefProto] = field(
-        1, "xla.AxisRefProto", "`repeated xla.AxisRefProto axes = 1`", repeated=True
+        1,
+        "xla.AxisRefProto",
+        "The mesh axes that divide it, outermost first. With none it stays whole.",
+        repeated=True,
     )
-    is_closed: bool = field(2, "bool", "`bool is_closed = 2`", json_name="isClosed")
+    is_closed: bool = field(
+        2,
+        "bool",
+        "True when this is final. Otherwise the compiler may divide it by further mesh axes.",
+        json_name="isClosed",
+    )
 
 
 class NamedShardingProto(Message, proto_name="xla.NamedShardingProto"):
-    """`message xla.NamedShardingProto`"""
+    """How an array is divided among devices, stated by the axes of a mesh.
 
-    mesh: MeshProto | None = field(2, "xla.MeshProto", "`xla.MeshProto mesh = 2`")
+    Attributes:
+        mesh: The grid of devices.
+        dim_shardings: One entry for each axis of the array.
+        replicated_axes: The mesh axes along which every device must hold the same data,
+            so that the compiler may not shard by them.
+        unreduced_axes: The mesh axes along which devices hold partial results, which have
+            yet to be combined by `reduction_op`.
+        metadata: The ops in the user's program that led to this sharding.
+        manual_axes: The mesh axes along which the program itself has divided the data, as
+            inside `shard_map`.
+        reduction_op: How the partial results along `unreduced_axes` combine.
+    """
+
+    mesh: MeshProto | None = field(2, "xla.MeshProto", "The grid of devices.")
     dim_shardings: list[NamedShardingProtoDimensionSharding] = field(
         3,
         "xla.NamedShardingProto.DimensionSharding",
-        "`repeated xla.NamedShardingProto.DimensionSharding dim_shardings = 3`",
+        "One entry for each axis of the array.",
         json_name="dimShardings",
         repeated=True,
     )
     replicated_axes: list[AxisRefProto] = field(
         4,
         "xla.AxisRefProto",
-        "`repeated xla.AxisRefProto replicated_axes = 4`",
+        "The mesh axes along which every device must hold the same data, so that the compiler may not shard by them.",
         json_name="replicatedAxes",
         repeated=True,
     )
     unreduced_axes: list[AxisRefProto] = field(
         5,
         "xla.AxisRefProto",
-        "`repeated xla.AxisRefProto unreduced_axes = 5`",
+        "The mesh axes along which devices hold partial results, which have yet to be combined by `reduction_op`.",
         json_name="unreducedAxes",
         repeated=True,
     )
     metadata: list[OpMetadata] = field(
-        6, "xla.OpMetadata", "`repeated xla.OpMetadata metadata = 6`", repeated=True
+        6,
+        "xla.OpMetadata",
+        "The ops in the user's program that led to this sharding.",
+        repeated=True,
     )
     manual_axes: list[AxisRefProto] = field(
         7,
         "xla.AxisRefProto",
-        "`repeated xla.AxisRefProto manual_axes = 7`",
+        "The mesh axes along which the program itself has divided the data, as inside `shard_map`.",
         json_name="manualAxes",
         repeated=True,
     )
     reduction_op: NamedShardingProtoReductionOpProto = field(
         8,
         "xla.NamedShardingProto.ReductionOpProto",
-        "`xla.NamedShardingProto.ReductionOpProto reduction_op = 8`",
+        "How the partial results along `unreduced_axes` combine.",
         json_name="reductionOp",
         enum=True,
     )
 
 
 class OpSharding(Message, proto_name="xla.OpSharding"):
-    """`message xla.OpSharding`"""
+    """How an XLA value is divided among devices. An empty message means that each has all of it.
+
+    Attributes:
+        type: The kind of sharding, which decides the fields that apply.
+        tile_shape: The shape of one piece, from older writers. It now follows from the
+            other fields.
+        tile_assignment_dimensions: For `OTHER`, into how many pieces each axis is cut,
+            and then the sizes of any extra axes for groups of devices.
+        tile_assignment_devices: The device of each piece, in row-major order; for
+            `MAXIMAL`, the one device. Empty if `iota_reshape_dims` is used.
+        tuple_shardings: For `TUPLE`, the sharding of each array in it, with nested tuples
+            flattened.
+        replicate_on_last_tile_dim: True when the last of `tile_assignment_dimensions` is
+            an extra axis, along which devices hold copies of one piece.
+        metadata: The ops in the user's program that led to this sharding.
+        last_tile_dims: The meaning of each extra axis at the end of
+            `tile_assignment_dimensions`, such as `REPLICATED` or `MANUAL`.
+        iota_reshape_dims: A short form of the devices' order: 0, 1, 2 and so on are
+            shaped into an array of these sizes, transposed and read row by row.
+        iota_transpose_perm: The new order of that array's axes.
+        is_shard_group: True when the sharding is tied to those of other instructions.
+        shard_group_id: With `is_shard_group`, the number that the tied instructions
+            share.
+        shard_group_type: With `is_shard_group`, how closely they are tied.
+        named_sharding: The sharding stated by the axes of a mesh, in place of the other
+            fields.
+    """
 
     type: OpShardingType = field(
-        1, "xla.OpSharding.Type", "`xla.OpSharding.Type type = 1`", enum=True
+        1,
+        "xla.OpSharding.Type",
+        "The kind of sharding, which decides the fields that apply.",
+        enum=True,
     )
     tile_shape: ShapeProto | None = field(
-        2, "xla.ShapeProto", "`xla.ShapeProto tile_shape = 2`", json_name="tileShape"
+        2,
+        "xla.ShapeProto",
+        "The shape of one piece, from older writers. It now follows from the other fields.",
+        json_name="tileShape",
     )
     tile_assignment_dimensions: list[int] = field(
         3,
         "int64",
-        "`repeated int64 tile_assignment_dimensions = 3`",
+        "For `OTHER`, into how many pieces each axis is cut, and then the sizes of any extra axes for groups of devices.",
         json_name="tileAssignmentDimensions",
         repeated=True,
     )
     tile_assignment_devices: list[int] = field(
         4,
         "int64",
-        "`repeated int64 tile_assignment_devices = 4`",
+        "The device of each piece, in row-major order; for `MAXIMAL`, the one device. Empty if `iota_reshape_dims` is used.",
         json_name="tileAssignmentDevices",
         repeated=True,
     )
     tuple_shardings: list[OpSharding] = field(
         5,
         "xla.OpSharding",
-        "`repeated xla.OpSharding tuple_shardings = 5`",
+        "For `TUPLE`, the sharding of each array in it, with nested tuples flattened.",
         json_name="tupleShardings",
         repeated=True,
     )
     replicate_on_last_tile_dim: bool = field(
-        6, "bool", "`bool replicate_on_last_tile_dim = 6`", json_name="replicateOnLastTileDim"
+        6,
+        "bool",
+        "True when the last of `tile_assignment_dimensions` is an extra axis, along which devices hold copies of one piece.",
+        json_name="replicateOnLastTileDim",
     )
     metadata: list[OpMetadata] = field(
-        7, "xla.OpMetadata", "`repeated xla.OpMetadata metadata = 7`", repeated=True
+        7,
+        "xla.OpMetadata",
+        "The ops in the user's program that led to this sharding.",
+        repeated=True,
     )
     last_tile_dims: list[OpShardingType] = field(
         8,
         "xla.OpSharding.Type",
-        "`repeated xla.OpSharding.Type last_tile_dims = 8`",
+        "The meaning of each extra axis at the end of `tile_assignment_dimensions`, such as `REPLICATED` or `MANUAL`.",
         json_name="lastTileDims",
         repeated=True,
         enum=True,
@@ -1179,73 +2033,108 @@ class OpSharding(Message, proto_name="xla.OpSharding"):
     iota_reshape_dims: list[int] = field(
         9,
         "int64",
-        "`repeated int64 iota_reshape_dims = 9`",
+        "A short form of the devices' order: 0, 1, 2 and so on are shaped into an array of these sizes, transposed and read row by row.",
         json_name="iotaReshapeDims",
         repeated=True,
     )
     iota_transpose_perm: list[int] = field(
         10,
         "int32",
-        "`repeated int32 iota_transpose_perm = 10`",
+        "The new order of that array's axes.",
         json_name="iotaTransposePerm",
         repeated=True,
     )
-    is_shard_group: bool = field(11, "bool", "`bool is_shard_group = 11`", json_name="isShardGroup")
+    is_shard_group: bool = field(
+        11,
+        "bool",
+        "True when the sharding is tied to those of other instructions.",
+        json_name="isShardGroup",
+    )
     shard_group_id: int = field(
-        12, "int64", "`int64 shard_group_id = 12`", json_name="shardGroupId"
+        12,
+        "int64",
+        "With `is_shard_group`, the number that the tied instructions share.",
+        json_name="shardGroupId",
     )
     shard_group_type: OpShardingShardGroupType = field(
         13,
         "xla.OpSharding.ShardGroupType",
-        "`xla.OpSharding.ShardGroupType shard_group_type = 13`",
+        "With `is_shard_group`, how closely they are tied.",
         json_name="shardGroupType",
         enum=True,
     )
     named_sharding: NamedShardingProto | None = field(
         14,
         "xla.NamedShardingProto",
-        "`xla.NamedShardingProto named_sharding = 14`",
+        "The sharding stated by the axes of a mesh, in place of the other fields.",
         json_name="namedSharding",
     )
 
 
 class ReplicaGroup(Message, proto_name="xla.ReplicaGroup"):
-    """`message xla.ReplicaGroup`"""
+    """Participants that exchange data with each other in a collective instruction.
+
+    Attributes:
+        replica_ids: Their numbers, in the order in which their data is joined. They are
+            replicas, partitions or devices, by the instruction's mode.
+    """
 
     replica_ids: list[int] = field(
-        1, "int64", "`repeated int64 replica_ids = 1`", json_name="replicaIds", repeated=True
+        1,
+        "int64",
+        "Their numbers, in the order in which their data is joined. They are replicas, partitions or devices, by the instruction's mode.",
+        json_name="replicaIds",
+        repeated=True,
     )
 
 
 class MeshAxesReplicaGroupListProto(Message, proto_name="xla.MeshAxesReplicaGroupListProto"):
-    """`message xla.MeshAxesReplicaGroupListProto`"""
+    """The groups of a collective instruction, stated by the axes of a mesh.
 
-    mesh: MeshProto | None = field(1, "xla.MeshProto", "`xla.MeshProto mesh = 1`")
+    Attributes:
+        mesh: The grid of devices.
+        axes: The axes to exchange along. Devices that differ only on these form one
+            group.
+    """
+
+    mesh: MeshProto | None = field(1, "xla.MeshProto", "The grid of devices.")
     axes: list[AxisRefProto] = field(
-        2, "xla.AxisRefProto", "`repeated xla.AxisRefProto axes = 2`", repeated=True
+        2,
+        "xla.AxisRefProto",
+        "The axes to exchange along. Devices that differ only on these form one group.",
+        repeated=True,
     )
 
 
 class IotaReplicaGroupListProto(Message, proto_name="xla.IotaReplicaGroupListProto"):
-    """`message xla.IotaReplicaGroupListProto`"""
+    """Groups of equal size for a collective instruction, in a short form that HLO text writes as
+    `[2,4]<=[4,2]T(1,0)`.
+
+    Attributes:
+        num_replica_groups: How many groups there are.
+        num_devices_per_group: How many members each has.
+        iota_reshape_dims: The numbers 0, 1, 2 and so on are shaped into an array of these
+            sizes, transposed, and dealt to the groups row by row.
+        iota_transpose_perm: The new order of that array's axes.
+    """
 
     num_replica_groups: int = field(
-        1, "int64", "`int64 num_replica_groups = 1`", json_name="numReplicaGroups"
+        1, "int64", "How many groups there are.", json_name="numReplicaGroups"
     )
     num_devices_per_group: int = field(
-        2, "int64", "`int64 num_devices_per_group = 2`", json_name="numDevicesPerGroup"
+        2, "int64", "How many members each has.", json_name="numDevicesPerGroup"
     )
     iota_reshape_dims: list[int] = field(
         3,
         "int64",
-        "`repeated int64 iota_reshape_dims = 3`",
+        "The numbers 0, 1, 2 and so on are shaped into an array of these sizes, transposed, and dealt to the groups row by row.",
         json_name="iotaReshapeDims",
         repeated=True,
     )
     iota_transpose_perm: list[int] = field(
         4,
         "int32",
-        "`repeated int32 iota_transpose_perm = 4`",
+        "The new order of that array's axes.",
         json_name="iotaTransposePerm",
         repeated=True,
     )
@@ -1254,53 +2143,76 @@ class IotaReplicaGroupListProto(Message, proto_name="xla.IotaReplicaGroupListPro
 class CollectiveDeviceListProto(
     Message, proto_name="xla.CollectiveDeviceListProto", reserved=["iota_replica_group_list"]
 ):
-    """`message xla.CollectiveDeviceListProto`"""
+    """The groups of a collective instruction, listed in full.
+
+    Attributes:
+        replica_groups: The groups. With none, all participants form one.
+    """
 
     replica_groups: list[ReplicaGroup] = field(
         1,
         "xla.ReplicaGroup",
-        "`repeated xla.ReplicaGroup replica_groups = 1`",
+        "The groups. With none, all participants form one.",
         json_name="replicaGroups",
         repeated=True,
     )
 
 
 class SourceTarget(Message, proto_name="xla.SourceTarget"):
-    """`message xla.SourceTarget`"""
+    """One transfer of a `collective-permute`.
 
-    source: int = field(1, "int64", "`int64 source = 1`")
-    target: int = field(2, "int64", "`int64 target = 2`")
+    Attributes:
+        source: The replica or partition that sends.
+        target: The replica or partition that receives.
+    """
+
+    source: int = field(1, "int64", "The replica or partition that sends.")
+    target: int = field(2, "int64", "The replica or partition that receives.")
 
 
 class ResultAccuracyTolerance(Message, proto_name="xla.ResultAccuracy.Tolerance"):
-    """`message xla.ResultAccuracy.Tolerance`"""
+    """The error that a function's result may have.
 
-    atol: float = field(1, "double", "`double atol = 1`")
-    rtol: float = field(2, "double", "`double rtol = 2`")
-    ulps: int = field(3, "int64", "`int64 ulps = 3`")
+    Attributes:
+        atol: As an absolute difference from the true value.
+        rtol: As a fraction of the true value.
+        ulps: In steps from one representable number to the next.
+    """
+
+    atol: float = field(1, "double", "As an absolute difference from the true value.")
+    rtol: float = field(2, "double", "As a fraction of the true value.")
+    ulps: int = field(3, "int64", "In steps from one representable number to the next.")
 
 
 class ResultAccuracy(Message, proto_name="xla.ResultAccuracy"):
-    """`message xla.ResultAccuracy`"""
+    """How exact a function such as `exponential` must be, where the backend has several
+    implementations.
+
+    Attributes:
+        mode: A general level.
+        tolerance: A bound on the error.
+    """
 
     mode: ResultAccuracyMode | None = field(
-        1, "xla.ResultAccuracy.Mode", "`xla.ResultAccuracy.Mode mode = 1`", oneof="specs", enum=True
+        1, "xla.ResultAccuracy.Mode", "A general level.", oneof="specs", enum=True
     )
     tolerance: ResultAccuracyTolerance | None = field(
-        2,
-        "xla.ResultAccuracy.Tolerance",
-        "`xla.ResultAccuracy.Tolerance tolerance = 2`",
-        oneof="specs",
+        2, "xla.ResultAccuracy.Tolerance", "A bound on the error.", oneof="specs"
     )
 
 
 class PrecisionConfig(Message, proto_name="xla.PrecisionConfig"):
-    """`message xla.PrecisionConfig`"""
+    """How exactly a `dot` or a convolution multiplies.
+
+    Attributes:
+        operand_precision: A level for each operand. Empty means `DEFAULT` for all.
+        algorithm: The exact number formats to use, in place of those levels.
+    """
 
     operand_precision: list[PrecisionConfigPrecision] = field(
         1,
         "xla.PrecisionConfig.Precision",
-        "`repeated xla.PrecisionConfig.Precision operand_precision = 1`",
+        "A level for each operand. Empty means `DEFAULT` for all.",
         json_name="operandPrecision",
         repeated=True,
         enum=True,
@@ -1308,18 +2220,23 @@ class PrecisionConfig(Message, proto_name="xla.PrecisionConfig"):
     algorithm: PrecisionConfigAlgorithm = field(
         2,
         "xla.PrecisionConfig.Algorithm",
-        "`xla.PrecisionConfig.Algorithm algorithm = 2`",
+        "The exact number formats to use, in place of those levels.",
         enum=True,
     )
 
 
 class ParameterReplication(Message, proto_name="xla.ParameterReplication"):
-    """`message xla.ParameterReplication`"""
+    """Promises that parts of a parameter are equal on all replicas.
+
+    Attributes:
+        replicated_at_leaf_buffers: One flag for each array in the parameter, with nested
+            tuples flattened.
+    """
 
     replicated_at_leaf_buffers: list[bool] = field(
         1,
         "bool",
-        "`repeated bool replicated_at_leaf_buffers = 1`",
+        "One flag for each array in the parameter, with nested tuples flattened.",
         json_name="replicatedAtLeafBuffers",
         repeated=True,
     )
@@ -1393,66 +2310,105 @@ class WhileLoopBackendConfig(
 
 
 class OutputOperandAliasing(Message, proto_name="xla.OutputOperandAliasing"):
-    """`message xla.OutputOperandAliasing`"""
+    """Says that an output of a fusion or a custom call is written into the buffer of an operand.
+
+    Attributes:
+        output_shape_index: The path through nested tuples to that output. Empty if the
+            result is no tuple.
+        operand_index: Which operand it is, counted from 0.
+        operand_shape_index: The path through nested tuples within that operand. Empty if
+            it is no tuple.
+    """
 
     output_shape_index: list[int] = field(
         1,
         "int64",
-        "`repeated int64 output_shape_index = 1`",
+        "The path through nested tuples to that output. Empty if the result is no tuple.",
         json_name="outputShapeIndex",
         repeated=True,
     )
-    operand_index: int = field(2, "int64", "`int64 operand_index = 2`", json_name="operandIndex")
+    operand_index: int = field(
+        2, "int64", "Which operand it is, counted from 0.", json_name="operandIndex"
+    )
     operand_shape_index: list[int] = field(
         3,
         "int64",
-        "`repeated int64 operand_shape_index = 3`",
+        "The path through nested tuples within that operand. Empty if it is no tuple.",
         json_name="operandShapeIndex",
         repeated=True,
     )
 
 
 class OriginalArrayProto(Message, proto_name="xla.OriginalArrayProto"):
-    """`message xla.OriginalArrayProto`"""
+    """Names one array of a module as it was before optimization.
+
+    Attributes:
+        instruction_name: The instruction that produced it then.
+        shape_index: The path through nested tuples to the array. Empty if the result was
+            no tuple.
+    """
 
     instruction_name: str = field(
-        1, "string", "`string instruction_name = 1`", json_name="instructionName"
+        1, "string", "The instruction that produced it then.", json_name="instructionName"
     )
     shape_index: list[int] = field(
-        2, "int64", "`repeated int64 shape_index = 2`", json_name="shapeIndex", repeated=True
+        2,
+        "int64",
+        "The path through nested tuples to the array. Empty if the result was no tuple.",
+        json_name="shapeIndex",
+        repeated=True,
     )
 
 
 class OriginalValueElementProto(Message, proto_name="xla.OriginalValueElementProto"):
-    """`message xla.OriginalValueElementProto`"""
+    """Links one array of an instruction's result to the unoptimized module.
+
+    Attributes:
+        shape_index: The path through nested tuples to the array in today's result.
+        original_array: The array that it equals. Absent if none is known.
+    """
 
     shape_index: list[int] = field(
-        1, "int64", "`repeated int64 shape_index = 1`", json_name="shapeIndex", repeated=True
+        1,
+        "int64",
+        "The path through nested tuples to the array in today's result.",
+        json_name="shapeIndex",
+        repeated=True,
     )
     original_array: OriginalArrayProto | None = field(
         2,
         "xla.OriginalArrayProto",
-        "`xla.OriginalArrayProto original_array = 2`",
+        "The array that it equals. Absent if none is known.",
         json_name="originalArray",
     )
 
 
 class OriginalValueProto(Message, proto_name="xla.OriginalValueProto"):
-    """`message xla.OriginalValueProto`"""
+    """Which values of the unoptimized module an instruction's result equals, so that a debugger
+    can find them after optimization.
+
+    Attributes:
+        elements: One entry for each array in the result.
+        is_synthetic_call: Deprecated. True for a call that the compiler made up, which an
+            empty `call_hierarchy` now marks.
+        call_hierarchy: For a call or a loop, the original calls that it stands for, with
+            an iteration after `#`. Present but empty if the compiler made it up.
+    """
 
     elements: list[OriginalValueElementProto] = field(
-        1,
-        "xla.OriginalValueElementProto",
-        "`repeated xla.OriginalValueElementProto elements = 1`",
-        repeated=True,
+        1, "xla.OriginalValueElementProto", "One entry for each array in the result.", repeated=True
     )
     is_synthetic_call: bool = field(
-        2, "bool", "`bool is_synthetic_call = 2`", json_name="isSyntheticCall", deprecated=True
+        2,
+        "bool",
+        "Deprecated. True for a call that the compiler made up, which an empty `call_hierarchy` now marks.",
+        json_name="isSyntheticCall",
+        deprecated=True,
     )
     call_hierarchy: str | None = field(
         3,
         "string",
-        "`optional string call_hierarchy = 3`",
+        "For a call or a loop, the original calls that it stands for, with an iteration after `#`. Present but empty if the compiler made it up.",
         json_name="callHierarchy",
         optional=True,
     )

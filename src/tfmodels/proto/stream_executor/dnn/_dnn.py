@@ -7,93 +7,206 @@ from tfmodels.proto.google.protobuf._wrappers import UInt64Value
 
 
 class DataType(Enum):
-    """`enum stream_executor.dnn.DataType`"""
+    """An element type as DNN libraries such as cuDNN are told it. The numbers differ from
+    TensorFlow's and XLA's."""
 
     __proto_name__ = "stream_executor.dnn.DataType"
+    __proto_descriptions__ = {
+        "kFloat": "32-bit float. It is also what an absent field means.",
+        "kDouble": "64-bit float.",
+        "kHalf": "16-bit IEEE float.",
+        "kInt8": "Signed 8-bit integer, -128 to 127.",
+        "kInt32": "Signed 32-bit integer.",
+        "kComplexFloat": "A complex number made of two 32-bit floats.",
+        "kComplexDouble": "A complex number made of two 64-bit floats.",
+        "kBF16": "16-bit float with the range of a 32-bit float and less precision than `kHalf`.",
+        "kF8E5M2": "8-bit float with 2 mantissa bits that reaches 57,344. It has infinities.",
+        "kF8E4M3FN": "8-bit float with 3 mantissa bits that reaches 448. It has NaN but no infinity.",
+        "kF8E5M2FNUZ": "8-bit float with 2 mantissa bits that reaches 57,344. It has no infinity and no -0.",
+        "kF8E4M3FNUZ": "8-bit float with 3 mantissa bits that reaches 240. It has no infinity and no -0.",
+        "kInt64": "Signed 64-bit integer.",
+        "kF8E4M3": "8-bit float with 3 mantissa bits that reaches 240. It has infinities.",
+        "kF8E3M4": "8-bit float with 4 mantissa bits that reaches 15.5. It has infinities.",
+        "kF4E2M1FN": "4-bit float with 1 mantissa bit that reaches 6. It has no infinity and no NaN.",
+        "kF8E8M0FNU": "A power of two from 2^-127 to 2^127 in 8 bits, for scale factors. It has no sign and no zero.",
+    }
 
     kFloat = 0
+    """32-bit float. It is also what an absent field means."""
     kDouble = 1
+    """64-bit float."""
     kHalf = 2
+    """16-bit IEEE float."""
     kInt8 = 3
+    """Signed 8-bit integer, -128 to 127."""
     kInt32 = 4
+    """Signed 32-bit integer."""
     kComplexFloat = 5
+    """A complex number made of two 32-bit floats."""
     kComplexDouble = 6
+    """A complex number made of two 64-bit floats."""
     kBF16 = 7
+    """16-bit float with the range of a 32-bit float and less precision than `kHalf`."""
     kF8E5M2 = 8
+    """8-bit float with 2 mantissa bits that reaches 57,344. It has infinities."""
     kF8E4M3FN = 9
+    """8-bit float with 3 mantissa bits that reaches 448. It has NaN but no infinity."""
     kF8E5M2FNUZ = 10
+    """8-bit float with 2 mantissa bits that reaches 57,344. It has no infinity and no -0."""
     kF8E4M3FNUZ = 11
+    """8-bit float with 3 mantissa bits that reaches 240. It has no infinity and no -0."""
     kInt64 = 12
+    """Signed 64-bit integer."""
     kF8E4M3 = 13
+    """8-bit float with 3 mantissa bits that reaches 240. It has infinities."""
     kF8E3M4 = 14
+    """8-bit float with 4 mantissa bits that reaches 15.5. It has infinities."""
     kF4E2M1FN = 15
+    """4-bit float with 1 mantissa bit that reaches 6. It has no infinity and no NaN."""
     kF8E8M0FNU = 16
+    """A power of two from 2^-127 to 2^127 in 8 bits, for scale factors. It has no sign and no
+    zero."""
 
 
 class DataLayout(Enum):
-    """`enum stream_executor.dnn.DataLayout`"""
+    """The order of a batch of images in memory. The names list the axes from outermost to
+    innermost, and depth means channels."""
 
     __proto_name__ = "stream_executor.dnn.DataLayout"
+    __proto_descriptions__ = {
+        "kYXDepthBatch": "Rows, columns, channels, examples: HWCN.",
+        "kYXBatchDepth": "Rows, columns, examples, channels: HWNC.",
+        "kBatchYXDepth": "Channels last: NHWC.",
+        "kBatchDepthYX": "Channels first: NCHW.",
+        "kBatchDepthYX4": "NCHW with channels packed in fours as the innermost axis, for 8-bit integers.",
+        "kBatchDepthYX32": "NCHW with channels packed 32 at a time as the innermost axis, for 8-bit integers.",
+    }
 
     kYXDepthBatch = 0
+    """Rows, columns, channels, examples: HWCN."""
     kYXBatchDepth = 1
+    """Rows, columns, examples, channels: HWNC."""
     kBatchYXDepth = 2
+    """Channels last: NHWC."""
     kBatchDepthYX = 3
+    """Channels first: NCHW."""
     kBatchDepthYX4 = 4
+    """NCHW with channels packed in fours as the innermost axis, for 8-bit integers."""
     kBatchDepthYX32 = 5
+    """NCHW with channels packed 32 at a time as the innermost axis, for 8-bit integers."""
 
 
 class FilterLayout(Enum):
-    """`enum stream_executor.dnn.FilterLayout`"""
+    """The order of a convolution's weights in memory. The names list the axes from outermost to
+    innermost."""
 
     __proto_name__ = "stream_executor.dnn.FilterLayout"
+    __proto_descriptions__ = {
+        "kOutputInputYX": "OIHW, which goes with images in NCHW.",
+        "kOutputYXInput": "OHWI, which goes with images in NHWC.",
+        "kOutputInputYX4": "OIHW with input channels packed in fours as the innermost axis.",
+        "kOutputInputYX32": "OIHW with input channels packed 32 at a time as the innermost axis.",
+        "kOutputInputYX32_CudnnReordered": "As `kOutputInputYX32`, and already shuffled into the order that cuDNN's kernels read.",
+        "kInputYXOutput": "Input channels, rows, columns, output channels: IHWO.",
+        "kYXInputOutput": "HWIO, the order of TensorFlow's own filters.",
+    }
 
     kOutputInputYX = 0
+    """OIHW, which goes with images in NCHW."""
     kOutputYXInput = 1
+    """OHWI, which goes with images in NHWC."""
     kOutputInputYX4 = 2
+    """OIHW with input channels packed in fours as the innermost axis."""
     kOutputInputYX32 = 5
+    """OIHW with input channels packed 32 at a time as the innermost axis."""
     kOutputInputYX32_CudnnReordered = 6
+    """As `kOutputInputYX32`, and already shuffled into the order that cuDNN's kernels read."""
     kInputYXOutput = 3
+    """Input channels, rows, columns, output channels: IHWO."""
     kYXInputOutput = 4
+    """HWIO, the order of TensorFlow's own filters."""
 
 
 class ActivationMode(Enum):
-    """`enum stream_executor.dnn.ActivationMode`"""
+    """The function that a fused kernel applies to each element of its result."""
 
     __proto_name__ = "stream_executor.dnn.ActivationMode"
+    __proto_descriptions__ = {
+        "kNone": "The result is left as it is.",
+        "kSigmoid": "1 / (1 + exp(-x)).",
+        "kRelu": "max(x, 0).",
+        "kRelu6": "x, limited to the range from 0 to 6.",
+        "kReluX": "x, limited to the range from 0 to a bound that is given elsewhere.",
+        "kTanh": "The hyperbolic tangent.",
+        "kBandPass": "x, limited on both sides of zero by a bound that is given elsewhere.",
+        "kElu": "x if it is positive, and otherwise exp(x) - 1.",
+        "kLeakyRelu": "x if it is positive, and otherwise x times a small factor.",
+        "kGeluExact": "x times the normal distribution function of x, computed with erf and not approximated by tanh.",
+    }
 
     kNone = 0
+    """The result is left as it is."""
     kSigmoid = 1
+    """1 / (1 + exp(-x))."""
     kRelu = 2
+    """max(x, 0)."""
     kRelu6 = 3
+    """x, limited to the range from 0 to 6."""
     kReluX = 4
+    """x, limited to the range from 0 to a bound that is given elsewhere."""
     kTanh = 5
+    """The hyperbolic tangent."""
     kBandPass = 6
+    """x, limited on both sides of zero by a bound that is given elsewhere."""
     kElu = 7
+    """x if it is positive, and otherwise exp(x) - 1."""
     kLeakyRelu = 8
+    """x if it is positive, and otherwise x times a small factor."""
     kGeluExact = 9
+    """x times the normal distribution function of x, computed with erf and not approximated by
+    tanh."""
 
 
 class ConvolutionMode(Enum):
-    """`enum stream_executor.dnn.ConvolutionMode`"""
+    """Whether a filter is mirrored before it is applied."""
 
     __proto_name__ = "stream_executor.dnn.ConvolutionMode"
+    __proto_descriptions__ = {
+        "CROSS_CORRELATION": "It is not, as is usual in neural networks.",
+        "CONVOLUTION": "It is mirrored along each spatial axis, as in mathematics.",
+    }
 
     CROSS_CORRELATION = 0
+    """It is not, as is usual in neural networks."""
     CONVOLUTION = 1
+    """It is mirrored along each spatial axis, as in mathematics."""
 
 
 class ConvolutionKind(Enum):
-    """`enum stream_executor.dnn.ConvolutionKind`"""
+    """Which of a convolution's tensors is computed from the others."""
 
     __proto_name__ = "stream_executor.dnn.ConvolutionKind"
+    __proto_descriptions__ = {
+        "INVALID": "Not set.",
+        "FORWARD": "The output, from the input and the filter.",
+        "BACKWARD_FILTER": "The filter's gradient, from the input and the output's gradient.",
+        "BACKWARD_DATA": "The input's gradient, from the filter and the output's gradient.",
+        "FORWARD_BIAS_ACTIVATION": "The output, with a bias and an activation in the same kernel.",
+        "FORWARD_GRAPH": "The output, with further elementwise ops that are given as a cuDNN graph.",
+    }
 
     INVALID = 0
+    """Not set."""
     FORWARD = 1
+    """The output, from the input and the filter."""
     BACKWARD_FILTER = 2
+    """The filter's gradient, from the input and the output's gradient."""
     BACKWARD_DATA = 3
+    """The input's gradient, from the filter and the output's gradient."""
     FORWARD_BIAS_ACTIVATION = 4
+    """The output, with a bias and an activation in the same kernel."""
     FORWARD_GRAPH = 5
+    """The output, with further elementwise ops that are given as a cuDNN graph."""
 
 
 class NormKind(Enum):
@@ -144,20 +257,34 @@ class AlgorithmProtoMathType(Enum):
 
 
 class TensorDescriptorProto(Message, proto_name="stream_executor.dnn.TensorDescriptorProto"):
-    """`message stream_executor.dnn.TensorDescriptorProto`"""
+    """The shape, type and layout of one tensor of a convolution.
 
-    dimensions: list[int] = field(1, "int64", "`repeated int64 dimensions = 1`", repeated=True)
+    Attributes:
+        dimensions: The sizes, whatever the layout: examples, channels and then the
+            spatial axes, or for a filter output channels, input channels and the spatial
+            axes.
+        data_type: The type of its elements.
+        data_layout: The order in memory, if it is an input or an output.
+        filter_layout: The order in memory, if it is a filter.
+    """
+
+    dimensions: list[int] = field(
+        1,
+        "int64",
+        "The sizes, whatever the layout: examples, channels and then the spatial axes, or for a filter output channels, input channels and the spatial axes.",
+        repeated=True,
+    )
     data_type: DataType = field(
         2,
         "stream_executor.dnn.DataType",
-        "`stream_executor.dnn.DataType data_type = 2`",
+        "The type of its elements.",
         json_name="dataType",
         enum=True,
     )
     data_layout: DataLayout | None = field(
         3,
         "stream_executor.dnn.DataLayout",
-        "`stream_executor.dnn.DataLayout data_layout = 3`",
+        "The order in memory, if it is an input or an output.",
         json_name="dataLayout",
         oneof="layout_oneof",
         enum=True,
@@ -165,7 +292,7 @@ class TensorDescriptorProto(Message, proto_name="stream_executor.dnn.TensorDescr
     filter_layout: FilterLayout | None = field(
         4,
         "stream_executor.dnn.FilterLayout",
-        "`stream_executor.dnn.FilterLayout filter_layout = 4`",
+        "The order in memory, if it is a filter.",
         json_name="filterLayout",
         oneof="layout_oneof",
         enum=True,
@@ -251,24 +378,52 @@ class AlgorithmConfigProto(Message, proto_name="stream_executor.dnn.AlgorithmCon
 class ConvolutionDescriptorProto(
     Message, proto_name="stream_executor.dnn.ConvolutionDescriptorProto"
 ):
-    """`message stream_executor.dnn.ConvolutionDescriptorProto`"""
+    """How a convolution's window moves. Each list has an entry for each spatial axis, outermost
+    first.
 
-    paddings: list[int] = field(1, "int64", "`repeated int64 paddings = 1`", repeated=True)
-    strides: list[int] = field(2, "int64", "`repeated int64 strides = 2`", repeated=True)
-    dilations: list[int] = field(3, "int64", "`repeated int64 dilations = 3`", repeated=True)
+    Attributes:
+        paddings: How many zeros are added at each end of the axis.
+        strides: How far the window moves at a time; 1 visits every position.
+        dilations: The distance between the filter's taps; 1 means that they adjoin.
+        compute_mode: The type in which products are summed.
+        group_count: Into how many groups the channels are divided, each convolved alone;
+            1 for an ordinary convolution.
+        convolution_mode: Whether the filter is mirrored.
+        name: The node that the convolution belongs to, for debugging. May be empty.
+    """
+
+    paddings: list[int] = field(
+        1, "int64", "How many zeros are added at each end of the axis.", repeated=True
+    )
+    strides: list[int] = field(
+        2, "int64", "How far the window moves at a time; 1 visits every position.", repeated=True
+    )
+    dilations: list[int] = field(
+        3,
+        "int64",
+        "The distance between the filter's taps; 1 means that they adjoin.",
+        repeated=True,
+    )
     compute_mode: DataType = field(
         4,
         "stream_executor.dnn.DataType",
-        "`stream_executor.dnn.DataType compute_mode = 4`",
+        "The type in which products are summed.",
         json_name="computeMode",
         enum=True,
     )
-    group_count: int = field(5, "int32", "`int32 group_count = 5`", json_name="groupCount")
+    group_count: int = field(
+        5,
+        "int32",
+        "Into how many groups the channels are divided, each convolved alone; 1 for an ordinary convolution.",
+        json_name="groupCount",
+    )
     convolution_mode: ConvolutionMode = field(
         6,
         "stream_executor.dnn.ConvolutionMode",
-        "`stream_executor.dnn.ConvolutionMode convolution_mode = 6`",
+        "Whether the filter is mirrored.",
         json_name="convolutionMode",
         enum=True,
     )
-    name: str = field(7, "string", "`string name = 7`")
+    name: str = field(
+        7, "string", "The node that the convolution belongs to, for debugging. May be empty."
+    )

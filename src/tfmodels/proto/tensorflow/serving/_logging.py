@@ -18,8 +18,7 @@ class LogMetadata(Message, proto_name="tensorflow.serving.LogMetadata"):
         dc: The data centre of the server.
         request_origin: Where the request came from.
         request_criticality: How important the request was marked as.
-        safe_aggregation_privacy_key: A key for aggregating logs in a way that protects
-            privacy. Its meaning is the logger's.
+        safe_aggregation_privacy_key: `int64 safe_aggregation_privacy_key = 8`
     """
 
     model_spec: ModelSpec | None = field(
@@ -51,6 +50,6 @@ class LogMetadata(Message, proto_name="tensorflow.serving.LogMetadata"):
     safe_aggregation_privacy_key: int = field(
         8,
         "int64",
-        "A key for aggregating logs in a way that protects privacy. Its meaning is the logger's.",
+        "`int64 safe_aggregation_privacy_key = 8`",
         json_name="safeAggregationPrivacyKey",
     )

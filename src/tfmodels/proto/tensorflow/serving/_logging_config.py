@@ -11,10 +11,18 @@ class SamplingConfigAttributes(Enum):
     """The bits that can be combined in a sampling config's `attributes`."""
 
     __proto_name__ = "tensorflow.serving.SamplingConfig.Attributes"
+    __proto_descriptions__ = {
+        "ATTR_DEFAULT": "No bit: neither of the extra details is recorded.",
+        "ATTR_REQUEST_ORIGIN": "Fills `request_origin` in each record's `LogMetadata`.",
+        "ATTR_REQUEST_CRITICALITY": "Fills `request_criticality` in each record's `LogMetadata`.",
+    }
 
     ATTR_DEFAULT = 0
+    """No bit: neither of the extra details is recorded."""
     ATTR_REQUEST_ORIGIN = 1
+    """Fills `request_origin` in each record's `LogMetadata`."""
     ATTR_REQUEST_CRITICALITY = 2
+    """Fills `request_criticality` in each record's `LogMetadata`."""
 
 
 class PerTaskSamplingConfig(Message, proto_name="tensorflow.serving.PerTaskSamplingConfig"):

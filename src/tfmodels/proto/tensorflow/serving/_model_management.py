@@ -34,11 +34,11 @@ class Metric(Message, proto_name="tensorflow.serving.Metric"):
     """How one of the server's metrics changed during a reload.
 
     Attributes:
-        name: The metric's name.
+        name: One of the request's `metric_names`.
         int64_value_increase: By how much it grew.
     """
 
-    name: str = field(1, "string", "The metric's name.")
+    name: str = field(1, "string", "One of the request's `metric_names`.")
     int64_value_increase: int | None = field(
         2, "int64", "By how much it grew.", json_name="int64ValueIncrease", oneof="value_increase"
     )

@@ -14,10 +14,18 @@ class ModelType(Enum):
     """The deprecated way to name a model's runtime. Use `model_platform` instead."""
 
     __proto_name__ = "tensorflow.serving.ModelType"
+    __proto_descriptions__ = {
+        "MODEL_TYPE_UNSPECIFIED": "Not used, so `model_platform` must be given.",
+        "TENSORFLOW": 'The same as `model_platform: "tensorflow"`.',
+        "OTHER": "Any other runtime. The server refuses it, since it does not say which.",
+    }
 
     MODEL_TYPE_UNSPECIFIED = 0
+    """Not used, so `model_platform` must be given."""
     TENSORFLOW = 1
+    """The same as `model_platform: "tensorflow"`."""
     OTHER = 2
+    """Any other runtime. The server refuses it, since it does not say which."""
 
 
 class ModelConfig(Message, proto_name="tensorflow.serving.ModelConfig"):

@@ -31,7 +31,6 @@ class PredictStreamedOptionsRequestState(Enum):
         "NONE": "A complete request. Do not mix it with split requests on one stream.",
         "SPLIT": "A part of a request, with more to follow.",
         "END_SPLIT": "The final part, on which the server runs the model.",
-        "CANCEL": "Asks the server to abandon the request.",
     }
 
     NONE = 0
@@ -41,7 +40,6 @@ class PredictStreamedOptionsRequestState(Enum):
     END_SPLIT = 2
     """The final part, on which the server runs the model."""
     CANCEL = 3
-    """Asks the server to abandon the request."""
 
 
 class PredictStreamedOptions(Message, proto_name="tensorflow.serving.PredictStreamedOptions"):
@@ -81,17 +79,10 @@ class PredictStreamedOptions(Message, proto_name="tensorflow.serving.PredictStre
 class PredictRequestRequestOptionsHandshake(
     Message, proto_name="tensorflow.serving.PredictRequest.RequestOptions.Handshake"
 ):
-    """What a client announces about a request's payload.
-
-    Attributes:
-        estimated_payload_bytes: Roughly how large the payload will be, in bytes.
-    """
+    """`message tensorflow.serving.PredictRequest.RequestOptions.Handshake`"""
 
     estimated_payload_bytes: int = field(
-        1,
-        "int64",
-        "Roughly how large the payload will be, in bytes.",
-        json_name="estimatedPayloadBytes",
+        1, "int64", "`int64 estimated_payload_bytes = 1`", json_name="estimatedPayloadBytes"
     )
 
 
@@ -107,13 +98,11 @@ class PredictRequestRequestOptions(
         deterministic_mode: Asks the server to make numeric results more repeatable.
         return_additional_arrays_from_prefill: Asks for any extra arrays that the prefill
             stage produced, on servers that run that stage separately.
-        return_stoptokens: The ids of the stop tokens to include in the output, on servers
-            that support it.
-        max_cache_length: A limit on the cache length for this request, on servers that
-            support it.
-        return_all_stoptokens: Asks for every stop token to be included in the output, on
-            servers that support it.
-        handshake: Advance notice of the payload to come, on servers that support it.
+        return_stoptokens: `repeated int64 return_stoptokens = 4`
+        max_cache_length: `optional int64 max_cache_length = 6`
+        return_all_stoptokens: `optional bool return_all_stoptokens = 9`
+        handshake: `tensorflow.serving.PredictRequest.RequestOptions.Handshake handshake =
+            13`
     """
 
     client_id: bytes | None = field(
@@ -141,28 +130,28 @@ class PredictRequestRequestOptions(
     return_stoptokens: list[int] = field(
         4,
         "int64",
-        "The ids of the stop tokens to include in the output, on servers that support it.",
+        "`repeated int64 return_stoptokens = 4`",
         json_name="returnStoptokens",
         repeated=True,
     )
     max_cache_length: int | None = field(
         6,
         "int64",
-        "A limit on the cache length for this request, on servers that support it.",
+        "`optional int64 max_cache_length = 6`",
         json_name="maxCacheLength",
         optional=True,
     )
     return_all_stoptokens: bool | None = field(
         9,
         "bool",
-        "Asks for every stop token to be included in the output, on servers that support it.",
+        "`optional bool return_all_stoptokens = 9`",
         json_name="returnAllStoptokens",
         optional=True,
     )
     handshake: PredictRequestRequestOptionsHandshake | None = field(
         13,
         "tensorflow.serving.PredictRequest.RequestOptions.Handshake",
-        "Advance notice of the payload to come, on servers that support it.",
+        "`tensorflow.serving.PredictRequest.RequestOptions.Handshake handshake = 13`",
     )
 
 

@@ -14,10 +14,12 @@ class ModelWarmupOptions(Message, proto_name="tensorflow.serving.ModelWarmupOpti
     Attributes:
         num_request_iterations: How often each request is sent. Absent means once.
         num_model_warmup_threads: How many threads send them. Absent means one.
-        model_name: The name of the model that is warmed up.
-        model_version: The version of that model.
-        enable_all_batch_sizes_warmup: Runs each request at every allowed batch size, so
-            that none is first compiled for a real request.
+        model_name: The model that is being warmed up, by which its batch ops learn of the
+            warm-up.
+        model_version: Goes with `model_name`, to single out one loaded version.
+        enable_all_batch_sizes_warmup: Has the batch ops in the model's graph run each
+            request at all their `allowed_batch_sizes`, so that no size is first met in a real
+            request.
     """
 
     num_request_iterations: Int32Value | None = field(
@@ -33,13 +35,21 @@ class ModelWarmupOptions(Message, proto_name="tensorflow.serving.ModelWarmupOpti
         json_name="numModelWarmupThreads",
     )
     model_name: str = field(
-        3, "string", "The name of the model that is warmed up.", json_name="modelName"
+        3,
+        "string",
+        "The model that is being warmed up, by which its batch ops learn of the warm-up.",
+        json_name="modelName",
     )
-    model_version: int = field(4, "int64", "The version of that model.", json_name="modelVersion")
+    model_version: int = field(
+        4,
+        "int64",
+        "Goes with `model_name`, to single out one loaded version.",
+        json_name="modelVersion",
+    )
     enable_all_batch_sizes_warmup: bool = field(
         5,
         "bool",
-        "Runs each request at every allowed batch size, so that none is first compiled for a real request.",
+        "Has the batch ops in the model's graph run each request at all their `allowed_batch_sizes`, so that no size is first met in a real request.",
         json_name="enableAllBatchSizesWarmup",
     )
 
@@ -51,12 +61,15 @@ class BatchingParameters(Message, proto_name="tensorflow.serving.BatchingParamet
 
     Attributes:
         max_batch_size: The most items in a batch, counted along the first dimension of
-            the inputs. A larger request is refused.
-        batch_timeout_micros: How long a batch that is not full waits for more requests.
-            With 0 it runs as soon as a thread is free.
-        max_enqueued_batches: How many batches may wait before requests are refused.
-        num_batch_threads: How many batches may be processed at once. At least 1.
-        thread_pool_name: The name of those threads, as profilers show it.
+            the inputs; 1000 if absent. A larger request is refused.
+        batch_timeout_micros: How long a batch that is not full waits for more requests,
+            in microseconds. With 0, or absent, it runs as soon as a thread is free.
+        max_enqueued_batches: How many batches may wait before requests are refused; 10 if
+            absent.
+        num_batch_threads: How many batches may be processed at once, by all models
+            together. At least 1; absent means one for each core.
+        thread_pool_name: The name of those threads, as profilers show it; `batch_threads`
+            if absent.
         allowed_batch_sizes: The sizes to which batches are padded, ascending, and ending
             with the largest batch that can run. With none, any size is used.
         pad_variable_length_inputs: Pads inputs that differ in their later dimensions, so
@@ -70,31 +83,31 @@ class BatchingParameters(Message, proto_name="tensorflow.serving.BatchingParamet
     max_batch_size: Int64Value | None = field(
         1,
         "google.protobuf.Int64Value",
-        "The most items in a batch, counted along the first dimension of the inputs. A larger request is refused.",
+        "The most items in a batch, counted along the first dimension of the inputs; 1000 if absent. A larger request is refused.",
         json_name="maxBatchSize",
     )
     batch_timeout_micros: Int64Value | None = field(
         2,
         "google.protobuf.Int64Value",
-        "How long a batch that is not full waits for more requests. With 0 it runs as soon as a thread is free.",
+        "How long a batch that is not full waits for more requests, in microseconds. With 0, or absent, it runs as soon as a thread is free.",
         json_name="batchTimeoutMicros",
     )
     max_enqueued_batches: Int64Value | None = field(
         3,
         "google.protobuf.Int64Value",
-        "How many batches may wait before requests are refused.",
+        "How many batches may wait before requests are refused; 10 if absent.",
         json_name="maxEnqueuedBatches",
     )
     num_batch_threads: Int64Value | None = field(
         4,
         "google.protobuf.Int64Value",
-        "How many batches may be processed at once. At least 1.",
+        "How many batches may be processed at once, by all models together. At least 1; absent means one for each core.",
         json_name="numBatchThreads",
     )
     thread_pool_name: StringValue | None = field(
         5,
         "google.protobuf.StringValue",
-        "The name of those threads, as profilers show it.",
+        "The name of those threads, as profilers show it; `batch_threads` if absent.",
         json_name="threadPoolName",
     )
     allowed_batch_sizes: list[int] = field(
@@ -136,9 +149,9 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
         session_run_load_threadpool_index: The pool that restores and initializes models,
             by its position in `session_inter_op_thread_pool`. It keeps loading from delaying
             requests.
-        experimental_transient_ram_bytes_during_load: Extra memory to set aside for a
-            model while it loads, and no longer.
-        saved_model_tags: The tags of the meta graph to load, such as `serve`.
+        experimental_transient_ram_bytes_during_load: Extra bytes of memory that a model
+            is reckoned to need while it loads, and no longer.
+        saved_model_tags: The tags of the meta graph to load. With none, that is `serve`.
         in_graph_batching_parameters: Settings for the batch ops inside a model's graph.
         experimental_fixed_input_tensors: Tensors that are fed in every run, beside those
             of the request.
@@ -146,21 +159,22 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
             `assets.extra/tf_serving_warmup_requests` before a model is offered.
         model_warmup_options: How those requests are replayed.
         enable_session_metadata: Tells each session the name and version of its model.
-        remove_unused_fields_from_bundle_metagraph: Saves memory by dropping the parts of
-            the meta graph that serving no longer needs once it is loaded.
+        remove_unused_fields_from_bundle_metagraph: Saves memory by dropping all of the
+            meta graph but its signatures, once the model is loaded.
         prefer_tflite_model: Serves the `model.tflite` of a model's directory, where there
             is one.
-        resource_estimation_uses_validation_result: Takes a model's memory needs from the
-            stored result of its validation, where there is one, and not from the size of its
-            files.
-        num_tflite_interpreters: Deprecated. Use `num_tflite_pools` and
-            `num_tflite_interpreters_per_pool`.
+        resource_estimation_uses_validation_result: Asks for a model's memory needs to be
+            taken from a stored validation. The open-source server ignores it, and goes by the
+            size of the files.
+        num_tflite_interpreters: Deprecated. It stands in for `num_tflite_pools` where
+            that is 0.
         num_tflite_interpreters_per_pool: How many TFLite interpreters each pool has.
         num_tflite_pools: How many pools of TFLite interpreters a model has.
         wrap_session_with_no_threading_params: Makes the session ignore any thread pools
-            that a caller passes with a run.
+            that a caller passes with a run. It also turns `batching_parameters` off.
         enable_per_model_batching_params: Lets a model bring its own batching parameters,
-            in `assets.extra/batching_params.pbtxt`.
+            in `assets.extra/batching_params.pbtxt`. It needs `batching_parameters` to be
+            present.
         enable_saved_model_config: Lets a model bring session settings of its own, in
             `assets.extra/saved_model_config.pb`.
         mixed_precision: The lower precision in which to compute where that is safe, such
@@ -194,13 +208,13 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
     experimental_transient_ram_bytes_during_load: int = field(
         5,
         "uint64",
-        "Extra memory to set aside for a model while it loads, and no longer.",
+        "Extra bytes of memory that a model is reckoned to need while it loads, and no longer.",
         json_name="experimentalTransientRamBytesDuringLoad",
     )
     saved_model_tags: list[str] = field(
         6,
         "string",
-        "The tags of the meta graph to load, such as `serve`.",
+        "The tags of the meta graph to load. With none, that is `serve`.",
         json_name="savedModelTags",
         repeated=True,
     )
@@ -238,7 +252,7 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
     remove_unused_fields_from_bundle_metagraph: bool = field(
         782,
         "bool",
-        "Saves memory by dropping the parts of the meta graph that serving no longer needs once it is loaded.",
+        "Saves memory by dropping all of the meta graph but its signatures, once the model is loaded.",
         json_name="removeUnusedFieldsFromBundleMetagraph",
     )
     prefer_tflite_model: bool = field(
@@ -250,13 +264,13 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
     resource_estimation_uses_validation_result: bool = field(
         784,
         "bool",
-        "Takes a model's memory needs from the stored result of its validation, where there is one, and not from the size of its files.",
+        "Asks for a model's memory needs to be taken from a stored validation. The open-source server ignores it, and goes by the size of the files.",
         json_name="resourceEstimationUsesValidationResult",
     )
     num_tflite_interpreters: int = field(
         785,
         "int32",
-        "Deprecated. Use `num_tflite_pools` and `num_tflite_interpreters_per_pool`.",
+        "Deprecated. It stands in for `num_tflite_pools` where that is 0.",
         json_name="numTfliteInterpreters",
         deprecated=True,
     )
@@ -275,13 +289,13 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
     wrap_session_with_no_threading_params: bool = field(
         788,
         "bool",
-        "Makes the session ignore any thread pools that a caller passes with a run.",
+        "Makes the session ignore any thread pools that a caller passes with a run. It also turns `batching_parameters` off.",
         json_name="wrapSessionWithNoThreadingParams",
     )
     enable_per_model_batching_params: bool = field(
         789,
         "bool",
-        "Lets a model bring its own batching parameters, in `assets.extra/batching_params.pbtxt`.",
+        "Lets a model bring its own batching parameters, in `assets.extra/batching_params.pbtxt`. It needs `batching_parameters` to be present.",
         json_name="enablePerModelBatchingParams",
     )
     enable_saved_model_config: bool = field(

@@ -8,15 +8,20 @@ from tfmodels.proto.xla.autotuner._backends import Backend
 
 
 class Config(Message, proto_name="xla.autotuner.Config"):
-    """`message xla.autotuner.Config`"""
+    """One candidate implementation of an instruction.
+
+    Attributes:
+        backend: The library or code generator that provides it.
+        backend_config: The settings that pick it among that backend's candidates.
+    """
 
     backend: Backend = field(
-        1, "xla.autotuner.Backend", "`xla.autotuner.Backend backend = 1`", enum=True
+        1, "xla.autotuner.Backend", "The library or code generator that provides it.", enum=True
     )
     backend_config: BackendConfig | None = field(
         2,
         "xla.autotuner.BackendConfig",
-        "`xla.autotuner.BackendConfig backend_config = 2`",
+        "The settings that pick it among that backend's candidates.",
         json_name="backendConfig",
     )
 
@@ -30,79 +35,128 @@ class CandidateConfigs(Message, proto_name="xla.autotuner.CandidateConfigs"):
 
 
 class AutotuneTargetKey(Message, proto_name="xla.autotuner.AutotuneTargetKey"):
-    """`message xla.autotuner.AutotuneTargetKey`"""
+    """The instruction and hardware that a stored choice is for.
 
-    device: str = field(1, "string", "`string device = 1`")
+    Attributes:
+        device: A hash of the GPU's properties, as 16 hexadecimal digits.
+        explicit_version: A label that the user picks, and changes to stop using earlier
+            entries. Often empty.
+        hlo_fingerprint: A hash of the instruction, as 32 hexadecimal digits.
+    """
+
+    device: str = field(1, "string", "A hash of the GPU's properties, as 16 hexadecimal digits.")
     explicit_version: str = field(
-        2, "string", "`string explicit_version = 2`", json_name="explicitVersion"
+        2,
+        "string",
+        "A label that the user picks, and changes to stop using earlier entries. Often empty.",
+        json_name="explicitVersion",
     )
     hlo_fingerprint: str = field(
-        3, "string", "`string hlo_fingerprint = 3`", json_name="hloFingerprint"
+        3,
+        "string",
+        "A hash of the instruction, as 32 hexadecimal digits.",
+        json_name="hloFingerprint",
     )
 
 
 class AutotuneEnvironmentKey(Message, proto_name="xla.autotuner.AutotuneEnvironmentKey"):
-    """`message xla.autotuner.AutotuneEnvironmentKey`"""
+    """The compiler that a stored choice was measured with.
+
+    Attributes:
+        codegen_version: A hash of the versions of all the backends.
+        codegen_options_fingerprint: A hash of the XLA flags that affect the generated
+            code.
+    """
 
     codegen_version: str = field(
-        1, "string", "`string codegen_version = 1`", json_name="codegenVersion"
+        1, "string", "A hash of the versions of all the backends.", json_name="codegenVersion"
     )
     codegen_options_fingerprint: str = field(
         2,
         "string",
-        "`string codegen_options_fingerprint = 2`",
+        "A hash of the XLA flags that affect the generated code.",
         json_name="codegenOptionsFingerprint",
     )
 
 
 class AutotuneKey(Message, proto_name="xla.autotuner.AutotuneKey"):
-    """`message xla.autotuner.AutotuneKey`"""
+    """What a stored choice is looked up by.
+
+    Attributes:
+        target: The part that must always match.
+        environment: The part that must also match in a strict lookup. A loose one
+            compares only the winning backend's version.
+    """
 
     target: AutotuneTargetKey | None = field(
-        1, "xla.autotuner.AutotuneTargetKey", "`xla.autotuner.AutotuneTargetKey target = 1`"
+        1, "xla.autotuner.AutotuneTargetKey", "The part that must always match."
     )
     environment: AutotuneEnvironmentKey | None = field(
         2,
         "xla.autotuner.AutotuneEnvironmentKey",
-        "`xla.autotuner.AutotuneEnvironmentKey environment = 2`",
+        "The part that must also match in a strict lookup. A loose one compares only the winning backend's version.",
     )
 
 
 class AutotuneValue(Message, proto_name="xla.autotuner.AutotuneValue"):
-    """`message xla.autotuner.AutotuneValue`"""
+    """The winner of one tuning.
+
+    Attributes:
+        optimal_config: The backend and its settings.
+        optimal_backend_version: That backend's version at the time, such as `9.19.0` for
+            cuDNN. A loose lookup requires the same.
+    """
 
     optimal_config: Config | None = field(
-        1,
-        "xla.autotuner.Config",
-        "`xla.autotuner.Config optimal_config = 1`",
-        json_name="optimalConfig",
+        1, "xla.autotuner.Config", "The backend and its settings.", json_name="optimalConfig"
     )
     optimal_backend_version: str = field(
-        2, "string", "`string optimal_backend_version = 2`", json_name="optimalBackendVersion"
+        2,
+        "string",
+        "That backend's version at the time, such as `9.19.0` for cuDNN. A loose lookup requires the same.",
+        json_name="optimalBackendVersion",
     )
 
 
 class AutotuneEntry(Message, proto_name="xla.autotuner.AutotuneEntry"):
-    """`message xla.autotuner.AutotuneEntry`"""
+    """One stored choice of the autotuner.
+
+    Attributes:
+        key: What was tuned, and under which circumstances.
+        value: What won.
+    """
 
     key: AutotuneKey | None = field(
-        1, "xla.autotuner.AutotuneKey", "`xla.autotuner.AutotuneKey key = 1`"
+        1, "xla.autotuner.AutotuneKey", "What was tuned, and under which circumstances."
     )
-    value: AutotuneValue | None = field(
-        2, "xla.autotuner.AutotuneValue", "`xla.autotuner.AutotuneValue value = 2`"
-    )
+    value: AutotuneValue | None = field(2, "xla.autotuner.AutotuneValue", "What won.")
 
 
 class AutotuneCache(Message, proto_name="xla.autotuner.AutotuneCache"):
-    """`message xla.autotuner.AutotuneCache`"""
+    """The stored choices of XLA's autotuner, which spare a later compilation the measuring.
 
-    device_scope: str = field(1, "string", "`string device_scope = 1`", json_name="deviceScope")
+    Attributes:
+        device_scope: The `device` for which the entries were tuned. May be empty.
+        explicit_version_scope: The `explicit_version` under which the entries were tuned.
+            May be empty.
+        entries: One for each tuned instruction and set of circumstances.
+    """
+
+    device_scope: str = field(
+        1,
+        "string",
+        "The `device` for which the entries were tuned. May be empty.",
+        json_name="deviceScope",
+    )
     explicit_version_scope: str = field(
-        2, "string", "`string explicit_version_scope = 2`", json_name="explicitVersionScope"
+        2,
+        "string",
+        "The `explicit_version` under which the entries were tuned. May be empty.",
+        json_name="explicitVersionScope",
     )
     entries: list[AutotuneEntry] = field(
         3,
         "xla.autotuner.AutotuneEntry",
-        "`repeated xla.autotuner.AutotuneEntry entries = 3`",
+        "One for each tuned instruction and set of circumstances.",
         repeated=True,
     )

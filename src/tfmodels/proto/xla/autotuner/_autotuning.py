@@ -8,95 +8,142 @@ from tfmodels.proto.xla.autotuner._autotune_cache import Config
 
 
 class FailedConfigsFailureKind(Enum):
-    """`enum xla.autotuner.FailedConfigs.FailureKind`"""
+    """Why the autotuner rejected a candidate."""
 
     __proto_name__ = "xla.autotuner.FailedConfigs.FailureKind"
+    __proto_descriptions__ = {
+        "FAILURE_KIND_UNSPECIFIED": "No reason was recorded.",
+        "COMPILATION_FAILED": "No kernel could be built from it.",
+        "EXECUTION_FAILED": "Its kernel gave an error when it was run.",
+        "REDZONE_CHECK_FAILED": "The guard bytes around a buffer changed, which reveals an out-of-bounds write.",
+        "WRONG_RESULTS": "Its output did not agree with that of the reference.",
+    }
 
     FAILURE_KIND_UNSPECIFIED = 0
+    """No reason was recorded."""
     COMPILATION_FAILED = 1
+    """No kernel could be built from it."""
     EXECUTION_FAILED = 2
+    """Its kernel gave an error when it was run."""
     REDZONE_CHECK_FAILED = 3
+    """The guard bytes around a buffer changed, which reveals an out-of-bounds write."""
     WRONG_RESULTS = 4
+    """Its output did not agree with that of the reference."""
 
 
 class ConfigProfile(Message, proto_name="xla.autotuner.ConfigProfile"):
-    """`message xla.autotuner.ConfigProfile`"""
+    """The measurement of one candidate that worked.
 
-    config: Config | None = field(1, "xla.autotuner.Config", "`xla.autotuner.Config config = 1`")
+    Attributes:
+        config: The backend and its settings.
+        run_time: How long it took on the device.
+        scratch_bytes: The temporary device memory that it needs, in bytes.
+    """
+
+    config: Config | None = field(1, "xla.autotuner.Config", "The backend and its settings.")
     run_time: Duration | None = field(
-        2,
-        "google.protobuf.Duration",
-        "`google.protobuf.Duration run_time = 2`",
-        json_name="runTime",
+        2, "google.protobuf.Duration", "How long it took on the device.", json_name="runTime"
     )
-    scratch_bytes: int = field(3, "int64", "`int64 scratch_bytes = 3`", json_name="scratchBytes")
+    scratch_bytes: int = field(
+        3, "int64", "The temporary device memory that it needs, in bytes.", json_name="scratchBytes"
+    )
 
 
 class FailedConfigs(Message, proto_name="xla.autotuner.FailedConfigs"):
-    """`message xla.autotuner.FailedConfigs`"""
+    """One candidate that the autotuner rejected.
 
-    config: Config | None = field(1, "xla.autotuner.Config", "`xla.autotuner.Config config = 1`")
+    Attributes:
+        config: The backend and its settings.
+        kind: The stage at which it failed.
+        message: Diagnostic text for people to read.
+    """
+
+    config: Config | None = field(1, "xla.autotuner.Config", "The backend and its settings.")
     kind: FailedConfigsFailureKind = field(
-        2,
-        "xla.autotuner.FailedConfigs.FailureKind",
-        "`xla.autotuner.FailedConfigs.FailureKind kind = 2`",
-        enum=True,
+        2, "xla.autotuner.FailedConfigs.FailureKind", "The stage at which it failed.", enum=True
     )
-    message: str = field(3, "string", "`string message = 3`")
+    message: str = field(3, "string", "Diagnostic text for people to read.")
 
 
 class InstructionRawConfigProfiles(
     Message, proto_name="xla.autotuner.InstructionRawConfigProfiles"
 ):
-    """`message xla.autotuner.InstructionRawConfigProfiles`"""
+    """All the candidates that were tried for one instruction.
+
+    Attributes:
+        hlo_fingerprint: A hash of the instruction, as the cache's keys have it.
+        config_profiles: The candidates that worked, with their times.
+        failed_configs: The candidates that did not, with the reasons.
+        hlo_text: The instruction as HLO text, for people to read.
+    """
 
     hlo_fingerprint: str = field(
-        1, "string", "`string hlo_fingerprint = 1`", json_name="hloFingerprint"
+        1,
+        "string",
+        "A hash of the instruction, as the cache's keys have it.",
+        json_name="hloFingerprint",
     )
     config_profiles: list[ConfigProfile] = field(
         2,
         "xla.autotuner.ConfigProfile",
-        "`repeated xla.autotuner.ConfigProfile config_profiles = 2`",
+        "The candidates that worked, with their times.",
         json_name="configProfiles",
         repeated=True,
     )
     failed_configs: list[FailedConfigs] = field(
         3,
         "xla.autotuner.FailedConfigs",
-        "`repeated xla.autotuner.FailedConfigs failed_configs = 3`",
+        "The candidates that did not, with the reasons.",
         json_name="failedConfigs",
         repeated=True,
     )
-    hlo_text: str = field(4, "string", "`string hlo_text = 4`", json_name="hloText")
+    hlo_text: str = field(
+        4, "string", "The instruction as HLO text, for people to read.", json_name="hloText"
+    )
 
 
 class AllRawConfigProfiles(Message, proto_name="xla.autotuner.AllRawConfigProfiles"):
-    """`message xla.autotuner.AllRawConfigProfiles`"""
+    """Every measurement that XLA's autotuner made, as `--xla_gpu_dump_autotune_logs_to` writes
+    them.
 
-    device: str = field(1, "string", "`string device = 1`")
+    Attributes:
+        device: A hash of the GPU's properties, as 16 hexadecimal digits.
+        explicit_version: The user's label for the cache entries. Often empty.
+        codegen_version: A hash of `per_backend_versions`.
+        codegen_options_fingerprint: A hash of the XLA flags that affect the generated
+            code.
+        per_backend_versions: The version of each backend, under its name, such as
+            `CUDNN`.
+        instruction_profiles: One entry for each tuned instruction.
+    """
+
+    device: str = field(1, "string", "A hash of the GPU's properties, as 16 hexadecimal digits.")
     explicit_version: str = field(
-        2, "string", "`string explicit_version = 2`", json_name="explicitVersion"
+        2,
+        "string",
+        "The user's label for the cache entries. Often empty.",
+        json_name="explicitVersion",
     )
     codegen_version: str = field(
-        3, "string", "`string codegen_version = 3`", json_name="codegenVersion"
+        3, "string", "A hash of `per_backend_versions`.", json_name="codegenVersion"
     )
     codegen_options_fingerprint: str = field(
         4,
         "string",
-        "`string codegen_options_fingerprint = 4`",
+        "A hash of the XLA flags that affect the generated code.",
         json_name="codegenOptionsFingerprint",
     )
     per_backend_versions: dict[str, str] = field(
         5,
         "string",
-        "`map<string, string> per_backend_versions = 5`",
+        "The version of each backend, under its name, such as `CUDNN`.",
         json_name="perBackendVersions",
         key="string",
     )
     instruction_profiles: list[InstructionRawConfigProfiles] = field(
         6,
         "xla.autotuner.InstructionRawConfigProfiles",
-        "`repeated xla.autotuner.InstructionRawConfigProfiles instruction_profiles = 6`",
+        "One entry for each tuned instruction.",
         json_name="instructionProfiles",
         repeated=True,
     )

@@ -12,48 +12,58 @@ from tfmodels.proto.xla.xtile._xtile_config import BlockLevelFusionConfig
 
 
 class BackendConfig(Message, proto_name="xla.autotuner.BackendConfig"):
-    """`message xla.autotuner.BackendConfig`"""
+    """The settings of one candidate. Set the field that goes with its backend.
+
+    Attributes:
+        gemm: An algorithm of a BLAS library, such as cuBLASLt.
+        triton: The tiling of a matrix multiplication by Triton.
+        block_level: The tiling of another fusion that is compiled block by block.
+        algorithm: An algorithm of cuDNN or MIOpen.
+        llvm_kernel: LLVM's options for a CPU kernel.
+        native_emitter: The settings of XLA's own GPU code generator.
+        ynn_fusion: The settings of a CPU fusion that YNNPACK runs.
+    """
 
     gemm: AutotuneResultGemmKey | None = field(
-        1, "xla.AutotuneResult.GemmKey", "`xla.AutotuneResult.GemmKey gemm = 1`", oneof="config"
+        1,
+        "xla.AutotuneResult.GemmKey",
+        "An algorithm of a BLAS library, such as cuBLASLt.",
+        oneof="config",
     )
     triton: AutotuneResultTritonGemmKey | None = field(
         2,
         "xla.AutotuneResult.TritonGemmKey",
-        "`xla.AutotuneResult.TritonGemmKey triton = 2`",
+        "The tiling of a matrix multiplication by Triton.",
         oneof="config",
     )
     block_level: BlockLevelFusionConfig | None = field(
         3,
         "xla.xtile.BlockLevelFusionConfig",
-        "`xla.xtile.BlockLevelFusionConfig block_level = 3`",
+        "The tiling of another fusion that is compiled block by block.",
         json_name="blockLevel",
         oneof="config",
     )
     algorithm: AlgorithmProto | None = field(
-        4,
-        "stream_executor.dnn.AlgorithmProto",
-        "`stream_executor.dnn.AlgorithmProto algorithm = 4`",
-        oneof="config",
+        4, "stream_executor.dnn.AlgorithmProto", "An algorithm of cuDNN or MIOpen.", oneof="config"
     )
     llvm_kernel: LlvmKernelOptions | None = field(
         5,
         "xla.cpu.LlvmKernelOptions",
-        "`xla.cpu.LlvmKernelOptions llvm_kernel = 5`",
+        "LLVM's options for a CPU kernel.",
         json_name="llvmKernel",
         oneof="config",
     )
     native_emitter: NativeEmitterBackendConfig | None = field(
         6,
         "xla.gpu.NativeEmitterBackendConfig",
-        "`xla.gpu.NativeEmitterBackendConfig native_emitter = 6`",
+        "The settings of XLA's own GPU code generator.",
         json_name="nativeEmitter",
         oneof="config",
     )
     ynn_fusion: YnnFusionOptions | None = field(
         7,
         "xla.cpu.YnnFusionOptions",
-        "`xla.cpu.YnnFusionOptions ynn_fusion = 7`",
+        "The settings of a CPU fusion that YNNPACK runs.",
         json_name="ynnFusion",
         oneof="config",
     )

@@ -6,22 +6,55 @@ from tfmodels.model import Enum
 
 
 class Backend(Enum):
-    """`enum xla.autotuner.Backend`"""
+    """A library or code generator that offers the autotuner candidates. A fission backend first
+    takes a fusion apart."""
 
     __proto_name__ = "xla.autotuner.Backend"
+    __proto_descriptions__ = {
+        "UNSPECIFIED_BACKEND": "Not stated.",
+        "CUDNN": "NVIDIA's DNN library, for convolutions and some fusions.",
+        "TRITON": "Matrix multiplications that the Triton compiler generates.",
+        "CUBLASLT": "NVIDIA's library of matrix multiplications.",
+        "HIPBLASLT": "AMD's library of matrix multiplications.",
+        "MIOPEN": "AMD's DNN library, for convolutions.",
+        "CUSTOM_KERNEL": "Ready-made kernels that are built into XLA, such as those from CUTLASS.",
+        "BLOCK_LEVEL_EMITTER": "Other GPU fusions, cut into tiles and compiled through Triton.",
+        "NATIVE_EMITTER": "XLA's own code generator for GPU fusions.",
+        "LLVM_KERNEL_EMITTER": "XLA's own code generator for CPU kernels.",
+        "CUBLASLT_FISSION": "The fusion is taken apart, and cuBLASLt does its multiplication.",
+        "CUSTOM_KERNEL_FISSION": "The fusion is taken apart, and a ready-made kernel does its multiplication.",
+        "HIPBLASLT_FISSION": "The fusion is taken apart, and hipBLASLt does its multiplication.",
+        "YNNPACK": "The YNNPACK library of CPU kernels.",
+        "BLOCK_LEVEL_EMITTER_CPU": "CPU fusions that are cut into tiles.",
+    }
 
     UNSPECIFIED_BACKEND = 0
+    """Not stated."""
     CUDNN = 1
+    """NVIDIA's DNN library, for convolutions and some fusions."""
     TRITON = 2
+    """Matrix multiplications that the Triton compiler generates."""
     CUBLASLT = 4
+    """NVIDIA's library of matrix multiplications."""
     HIPBLASLT = 6
+    """AMD's library of matrix multiplications."""
     MIOPEN = 7
+    """AMD's DNN library, for convolutions."""
     CUSTOM_KERNEL = 8
+    """Ready-made kernels that are built into XLA, such as those from CUTLASS."""
     BLOCK_LEVEL_EMITTER = 9
+    """Other GPU fusions, cut into tiles and compiled through Triton."""
     NATIVE_EMITTER = 10
+    """XLA's own code generator for GPU fusions."""
     LLVM_KERNEL_EMITTER = 11
+    """XLA's own code generator for CPU kernels."""
     CUBLASLT_FISSION = 13
+    """The fusion is taken apart, and cuBLASLt does its multiplication."""
     CUSTOM_KERNEL_FISSION = 14
+    """The fusion is taken apart, and a ready-made kernel does its multiplication."""
     HIPBLASLT_FISSION = 16
+    """The fusion is taken apart, and hipBLASLt does its multiplication."""
     YNNPACK = 17
+    """The YNNPACK library of CPU kernels."""
     BLOCK_LEVEL_EMITTER_CPU = 18
+    """CPU fusions that are cut into tiles."""

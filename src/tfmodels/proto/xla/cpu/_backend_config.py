@@ -51,21 +51,36 @@ class FusionBackendConfig(Message, proto_name="xla.cpu.FusionBackendConfig"):
 
 
 class LlvmKernelOptions(Message, proto_name="xla.cpu.LlvmKernelOptions"):
-    """`message xla.cpu.LlvmKernelOptions`"""
+    """How LLVM is to compile one CPU kernel.
+
+    Attributes:
+        slp_vectorizer_disabled: Keeps LLVM from joining neighbouring scalar instructions
+            into vector ones.
+        disable_loop_unrolling: Keeps LLVM from repeating a loop's body to save jumps.
+        optimize_for_size: Prefers short code to fast code.
+        disable_platform_dependent_math: Avoids instructions whose results differ between
+            processors, such as fast approximations.
+    """
 
     slp_vectorizer_disabled: bool = field(
-        1, "bool", "`bool slp_vectorizer_disabled = 1`", json_name="slpVectorizerDisabled"
+        1,
+        "bool",
+        "Keeps LLVM from joining neighbouring scalar instructions into vector ones.",
+        json_name="slpVectorizerDisabled",
     )
     disable_loop_unrolling: bool = field(
-        2, "bool", "`bool disable_loop_unrolling = 2`", json_name="disableLoopUnrolling"
+        2,
+        "bool",
+        "Keeps LLVM from repeating a loop's body to save jumps.",
+        json_name="disableLoopUnrolling",
     )
     optimize_for_size: bool = field(
-        3, "bool", "`bool optimize_for_size = 3`", json_name="optimizeForSize"
+        3, "bool", "Prefers short code to fast code.", json_name="optimizeForSize"
     )
     disable_platform_dependent_math: bool = field(
         4,
         "bool",
-        "`bool disable_platform_dependent_math = 4`",
+        "Avoids instructions whose results differ between processors, such as fast approximations.",
         json_name="disablePlatformDependentMath",
     )
 

@@ -6,6 +6,12 @@ from tfmodels.model import Message, field
 
 
 class YnnFusionOptions(Message, proto_name="xla.cpu.YnnFusionOptions"):
-    """`message xla.cpu.YnnFusionOptions`"""
+    """The settings of a CPU fusion that the YNNPACK library runs.
 
-    use_threadpool: bool = field(1, "bool", "`bool use_threadpool = 1`", json_name="useThreadpool")
+    Attributes:
+        use_threadpool: Lets it run on several threads.
+    """
+
+    use_threadpool: bool = field(
+        1, "bool", "Lets it run on several threads.", json_name="useThreadpool"
+    )

@@ -18,7 +18,7 @@ from tfmodels.proto.xla.xtile._xtile_config import BlockLevelFusionConfig, Custo
 
 
 class NativeEmitterType(Enum):
-    """`enum xla.gpu.NativeEmitterType`"""
+    """The pattern of kernel that XLA's own code generator makes of a GPU fusion."""
 
     __proto_name__ = "xla.gpu.NativeEmitterType"
     __proto_spellings__ = {
@@ -35,19 +35,45 @@ class NativeEmitterType(Enum):
         "TRANSPOSE": "NATIVE_EMITTER_TYPE_TRANSPOSE",
         "PACKED_TRANSPOSE": "NATIVE_EMITTER_TYPE_PACKED_TRANSPOSE",
     }
+    __proto_descriptions__ = {
+        "NATIVE_EMITTER_TYPE_INVALID": "None is chosen.",
+        "NATIVE_EMITTER_TYPE_LOOP": "Each thread computes its own elements of the output. It suits any elementwise fusion.",
+        "NATIVE_EMITTER_TYPE_IN_PLACE_DYNAMIC_UPDATE_SLICE": "Writes only the updated part into an existing buffer.",
+        "NATIVE_EMITTER_TYPE_CONCATENATE": "Goes over the inputs, and writes each to its part of the output.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_ROW": "Reduces along the innermost axis.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_MULTIROW": "Reduces along a short innermost axis, with several rows in one warp.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_COLUMN": "Reduces along an outer axis.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_MULTICOLUMN": "Reduces along an outer axis when the innermost one is short.",
+        "NATIVE_EMITTER_TYPE_SCATTER_SORTED_INDICES": "A scatter that uses the order of its indices to combine updates before writing.",
+        "NATIVE_EMITTER_TYPE_SCATTER_DISTRIBUTED_UPDATES": "A scatter that spreads the elements of the updates over the threads.",
+        "NATIVE_EMITTER_TYPE_TRANSPOSE": "Transposes tile by tile through shared memory.",
+        "NATIVE_EMITTER_TYPE_PACKED_TRANSPOSE": "The same with several narrow elements moved as one word.",
+    }
 
     INVALID = 0
+    """None is chosen."""
     LOOP = 1
+    """Each thread computes its own elements of the output. It suits any elementwise fusion."""
     IN_PLACE_DYNAMIC_UPDATE_SLICE = 2
+    """Writes only the updated part into an existing buffer."""
     CONCATENATE = 3
+    """Goes over the inputs, and writes each to its part of the output."""
     REDUCTION_ROW = 4
+    """Reduces along the innermost axis."""
     REDUCTION_MULTIROW = 5
+    """Reduces along a short innermost axis, with several rows in one warp."""
     REDUCTION_COLUMN = 6
+    """Reduces along an outer axis."""
     REDUCTION_MULTICOLUMN = 7
+    """Reduces along an outer axis when the innermost one is short."""
     SCATTER_SORTED_INDICES = 8
+    """A scatter that uses the order of its indices to combine updates before writing."""
     SCATTER_DISTRIBUTED_UPDATES = 9
+    """A scatter that spreads the elements of the updates over the threads."""
     TRANSPOSE = 10
+    """Transposes tile by tile through shared memory."""
     PACKED_TRANSPOSE = 11
+    """The same with several narrow elements moved as one word."""
 
 
 class DeviceType(Enum):
@@ -486,12 +512,24 @@ class BlockScaledDotBackendConfig(Message, proto_name="xla.gpu.BlockScaledDotBac
 
 
 class NativeEmitterBackendConfig(Message, proto_name="xla.gpu.NativeEmitterBackendConfig"):
-    """`message xla.gpu.NativeEmitterBackendConfig`"""
+    """The settings of XLA's own code generator for a GPU fusion. An empty message leaves all to
+    the compiler.
+
+    Attributes:
+        type: The pattern of kernel to generate.
+        unroll_factor: How many elements each thread handles in an unrolled loop; 0 leaves
+            it to the compiler.
+    """
 
     type: NativeEmitterType = field(
-        1, "xla.gpu.NativeEmitterType", "`xla.gpu.NativeEmitterType type = 1`", enum=True
+        1, "xla.gpu.NativeEmitterType", "The pattern of kernel to generate.", enum=True
     )
-    unroll_factor: int = field(2, "int32", "`int32 unroll_factor = 2`", json_name="unrollFactor")
+    unroll_factor: int = field(
+        2,
+        "int32",
+        "How many elements each thread handles in an unrolled loop; 0 leaves it to the compiler.",
+        json_name="unrollFactor",
+    )
 
 
 class GpuBackendConfig(Message, proto_name="xla.gpu.GpuBackendConfig"):

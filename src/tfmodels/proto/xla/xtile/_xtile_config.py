@@ -6,9 +6,15 @@ from tfmodels.model import Message, field
 
 
 class Tile(Message, proto_name="xla.xtile.Tile"):
-    """`message xla.xtile.Tile`"""
+    """The block of one output that is computed at a time.
 
-    sizes: list[int] = field(1, "int64", "`repeated int64 sizes = 1`", repeated=True)
+    Attributes:
+        sizes: Its extent along each axis of the output, in elements.
+    """
+
+    sizes: list[int] = field(
+        1, "int64", "Its extent along each axis of the output, in elements.", repeated=True
+    )
 
 
 class CustomFusionConfig(Message, proto_name="xla.xtile.CustomFusionConfig"):
@@ -19,27 +25,69 @@ class CustomFusionConfig(Message, proto_name="xla.xtile.CustomFusionConfig"):
 
 
 class BlockLevelFusionConfig(Message, proto_name="xla.xtile.BlockLevelFusionConfig"):
-    """`message xla.xtile.BlockLevelFusionConfig`"""
+    """Tiling and launch settings of a fusion that is compiled block by block, as through Triton.
 
-    num_warps: int = field(2, "int64", "`int64 num_warps = 2`", json_name="numWarps")
+    Attributes:
+        num_warps: The number of warps in each thread block.
+        output_tiles: The tile of each of the fusion's outputs, in order.
+        num_ctas: The number of thread blocks in each cluster; 1 means no clustering.
+        num_stages: The depth of the software pipeline that overlaps memory loads with
+            arithmetic.
+        is_tma_allowed: True when the kernel may move tiles with NVIDIA's Tensor Memory
+            Accelerator.
+        is_warp_specialization_allowed: True when warps may take separate roles, such as
+            loading and computing.
+        waves_per_eu: An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0
+            leaves it to the compiler.
+        num_tiles_per_pid: How many tiles each instance of the kernel computes; 0 counts
+            as 1.
+        group_size: `int32 group_size = 10`
+    """
+
+    num_warps: int = field(
+        2, "int64", "The number of warps in each thread block.", json_name="numWarps"
+    )
     output_tiles: list[Tile] = field(
         3,
         "xla.xtile.Tile",
-        "`repeated xla.xtile.Tile output_tiles = 3`",
+        "The tile of each of the fusion's outputs, in order.",
         json_name="outputTiles",
         repeated=True,
     )
-    num_ctas: int = field(4, "int32", "`int32 num_ctas = 4`", json_name="numCtas")
-    num_stages: int = field(5, "int32", "`int32 num_stages = 5`", json_name="numStages")
-    is_tma_allowed: bool = field(6, "bool", "`bool is_tma_allowed = 6`", json_name="isTmaAllowed")
+    num_ctas: int = field(
+        4,
+        "int32",
+        "The number of thread blocks in each cluster; 1 means no clustering.",
+        json_name="numCtas",
+    )
+    num_stages: int = field(
+        5,
+        "int32",
+        "The depth of the software pipeline that overlaps memory loads with arithmetic.",
+        json_name="numStages",
+    )
+    is_tma_allowed: bool = field(
+        6,
+        "bool",
+        "True when the kernel may move tiles with NVIDIA's Tensor Memory Accelerator.",
+        json_name="isTmaAllowed",
+    )
     is_warp_specialization_allowed: bool = field(
         7,
         "bool",
-        "`bool is_warp_specialization_allowed = 7`",
+        "True when warps may take separate roles, such as loading and computing.",
         json_name="isWarpSpecializationAllowed",
     )
-    waves_per_eu: int = field(8, "int32", "`int32 waves_per_eu = 8`", json_name="wavesPerEu")
+    waves_per_eu: int = field(
+        8,
+        "int32",
+        "An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0 leaves it to the compiler.",
+        json_name="wavesPerEu",
+    )
     num_tiles_per_pid: int = field(
-        9, "int32", "`int32 num_tiles_per_pid = 9`", json_name="numTilesPerPid"
+        9,
+        "int32",
+        "How many tiles each instance of the kernel computes; 0 counts as 1.",
+        json_name="numTilesPerPid",
     )
     group_size: int = field(10, "int32", "`int32 group_size = 10`", json_name="groupSize")

@@ -43,14 +43,15 @@ class VariableResolutionType(Enum):
     __proto_name__ = "org.nd4j.ir.VariableResolutionType"
     __proto_descriptions__ = {
         "DIRECT": "Keep the source node's inputs as they are.",
-        "OVERRIDE": "Follow the mapping, dropping surplus source inputs.",
+        "OVERRIDE": "Follow the mapping: surplus inputs of the source node are dropped, and further ones that the rules yield are added.",
         "ERROR_ON_NOT_EQUAL": "Fail the import.",
     }
 
     DIRECT = 0
     """Keep the source node's inputs as they are."""
     OVERRIDE = 1
-    """Follow the mapping, dropping surplus source inputs."""
+    """Follow the mapping: surplus inputs of the source node are dropped, and further ones that
+    the rules yield are added."""
     ERROR_ON_NOT_EQUAL = 2
     """Fail the import."""
 

@@ -11,16 +11,38 @@ class ArgDescriptorArgType(Enum):
     field that is read."""
 
     __proto_name__ = "org.nd4j.ir.ArgDescriptor.ArgType"
+    __proto_descriptions__ = {
+        "FLOAT": "A floating-point number, in `floatValue` for scalar ops and in `doubleValue` for custom ops. It is also what an absent `argType` means.",
+        "DOUBLE": "A floating-point number, in `doubleValue`.",
+        "INT32": "An integer, in `int32Value` for scalar ops and in `int64Value` for custom ops.",
+        "INT64": "An integer, in `int64Value`.",
+        "BOOL": "A flag, in `boolValue`.",
+        "DATA_TYPE": "An element type, such as the target of a cast, in `dataTypeValue`.",
+        "INPUT_TENSOR": "A tensor that the op reads. If the value is given, it is in `inputValue`.",
+        "OUTPUT_TENSOR": "A tensor that the op writes. ND4J's importer looks for it in `inputValue`, not `outputValue`.",
+        "STRING": "Text, in `stringValue`.",
+    }
 
     FLOAT = 0
+    """A floating-point number, in `floatValue` for scalar ops and in `doubleValue` for custom
+    ops. It is also what an absent `argType` means."""
     DOUBLE = 1
+    """A floating-point number, in `doubleValue`."""
     INT32 = 2
+    """An integer, in `int32Value` for scalar ops and in `int64Value` for custom ops."""
     INT64 = 3
+    """An integer, in `int64Value`."""
     BOOL = 4
+    """A flag, in `boolValue`."""
     DATA_TYPE = 5
+    """An element type, such as the target of a cast, in `dataTypeValue`."""
     INPUT_TENSOR = 6
+    """A tensor that the op reads. If the value is given, it is in `inputValue`."""
     OUTPUT_TENSOR = 7
+    """A tensor that the op writes. ND4J's importer looks for it in `inputValue`, not
+    `outputValue`."""
     STRING = 8
+    """Text, in `stringValue`."""
 
 
 class OpDescriptorOpDeclarationType(Enum):
@@ -29,20 +51,43 @@ class OpDescriptorOpDeclarationType(Enum):
 
     __proto_name__ = "org.nd4j.ir.OpDescriptor.OpDeclarationType"
     __proto_descriptions__ = {
+        "CUSTOM_OP_IMPL": "An op with its own function for the shapes of its outputs, as most have. It is also what an absent field means.",
+        "BOOLEAN_OP_IMPL": "A test that gives one true or false for its whole input, such as `is_non_decreasing`.",
+        "LIST_OP_IMPL": "An op on a list of tensors, such as `read_list`.",
+        "LOGIC_OP_IMPL": "Control flow that the graph's executor carries out, such as `While`.",
+        "OP_IMPL": "An op without numeric arguments whose output has the shape of its input, such as `Floor`.",
+        "DIVERGENT_OP_IMPL": "An op that sends its input down one of several branches: `Switch`.",
+        "CONFIGURABLE_OP_IMPL": "An op with numeric arguments whose output has the shape of its input, such as `adjust_hue`.",
+        "REDUCTION_OP_IMPL": "An op whose output has the shape of its input without the axes that it reduces, such as `norm`.",
+        "BROADCASTABLE_OP_IMPL": "An elementwise op on two tensors whose shapes are broadcast, such as `add`.",
+        "BROADCASTABLE_BOOL_OP_IMPL": "An elementwise comparison of two tensors whose shapes are broadcast, such as `less`.",
         "LEGACY_XYZ": "An op of the older style, with inputs x and y and output z.",
         "PLATFORM_IMPL": "An implementation backed by a platform library such as cuDNN or oneDNN.",
     }
 
     CUSTOM_OP_IMPL = 0
+    """An op with its own function for the shapes of its outputs, as most have. It is also what
+    an absent field means."""
     BOOLEAN_OP_IMPL = 1
+    """A test that gives one true or false for its whole input, such as `is_non_decreasing`."""
     LIST_OP_IMPL = 2
+    """An op on a list of tensors, such as `read_list`."""
     LOGIC_OP_IMPL = 3
+    """Control flow that the graph's executor carries out, such as `While`."""
     OP_IMPL = 4
+    """An op without numeric arguments whose output has the shape of its input, such as `Floor`."""
     DIVERGENT_OP_IMPL = 6
+    """An op that sends its input down one of several branches: `Switch`."""
     CONFIGURABLE_OP_IMPL = 7
+    """An op with numeric arguments whose output has the shape of its input, such as
+    `adjust_hue`."""
     REDUCTION_OP_IMPL = 8
+    """An op whose output has the shape of its input without the axes that it reduces, such as
+    `norm`."""
     BROADCASTABLE_OP_IMPL = 9
+    """An elementwise op on two tensors whose shapes are broadcast, such as `add`."""
     BROADCASTABLE_BOOL_OP_IMPL = 10
+    """An elementwise comparison of two tensors whose shapes are broadcast, such as `less`."""
     LEGACY_XYZ = 11
     """An op of the older style, with inputs x and y and output z."""
     PLATFORM_IMPL = 12

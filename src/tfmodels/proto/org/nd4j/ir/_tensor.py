@@ -12,9 +12,21 @@ class DataType(Enum):
     __proto_descriptions__ = {
         "UNDEFINED": "No type was set.",
         "FLOAT": "32-bit float.",
+        "UINT8": "Unsigned 8-bit integer, 0 to 255.",
+        "INT8": "Signed 8-bit integer, -128 to 127.",
+        "UINT16": "Unsigned 16-bit integer.",
+        "INT16": "Signed 16-bit integer.",
+        "INT32": "Signed 32-bit integer.",
+        "INT64": "Signed 64-bit integer, which ND4J also calls `LONG`.",
+        "STRING": "Text in UTF-8.",
+        "BOOL": "True or false.",
+        "FLOAT16": "16-bit IEEE float, which ND4J also calls `HALF`.",
         "DOUBLE": "64-bit float.",
+        "UINT32": "Unsigned 32-bit integer.",
+        "UINT64": "Unsigned 64-bit integer.",
         "COMPLEX64": "A complex number made of two 32-bit floats.",
         "COMPLEX128": "A complex number made of two 64-bit floats.",
+        "BFLOAT16": "16-bit float with the range of a 32-bit float and less precision than `FLOAT16`.",
     }
 
     UNDEFINED = 0
@@ -22,23 +34,35 @@ class DataType(Enum):
     FLOAT = 1
     """32-bit float."""
     UINT8 = 2
+    """Unsigned 8-bit integer, 0 to 255."""
     INT8 = 3
+    """Signed 8-bit integer, -128 to 127."""
     UINT16 = 4
+    """Unsigned 16-bit integer."""
     INT16 = 5
+    """Signed 16-bit integer."""
     INT32 = 6
+    """Signed 32-bit integer."""
     INT64 = 7
+    """Signed 64-bit integer, which ND4J also calls `LONG`."""
     STRING = 8
+    """Text in UTF-8."""
     BOOL = 9
+    """True or false."""
     FLOAT16 = 10
+    """16-bit IEEE float, which ND4J also calls `HALF`."""
     DOUBLE = 11
     """64-bit float."""
     UINT32 = 12
+    """Unsigned 32-bit integer."""
     UINT64 = 13
+    """Unsigned 64-bit integer."""
     COMPLEX64 = 14
     """A complex number made of two 32-bit floats."""
     COMPLEX128 = 15
     """A complex number made of two 64-bit floats."""
     BFLOAT16 = 16
+    """16-bit float with the range of a 32-bit float and less precision than `FLOAT16`."""
 
 
 class TensorProtoDataLocation(Enum):
@@ -159,11 +183,13 @@ class TensorProtoSegment(Message, proto_name="org.nd4j.ir.TensorProto.Segment"):
     """The range of a large tensor that one message covers.
 
     Attributes:
-        begin: The position in the whole tensor at which this part starts.
+        begin: The first element of the whole tensor that this part holds, as in ONNX.
         end: The position in the whole tensor at which this part ends.
     """
 
-    begin: int = field(1, "int64", "The position in the whole tensor at which this part starts.")
+    begin: int = field(
+        1, "int64", "The first element of the whole tensor that this part holds, as in ONNX."
+    )
     end: int = field(2, "int64", "The position in the whole tensor at which this part ends.")
 
 

@@ -8,179 +8,424 @@ from tfmodels.proto.tensorflow.metadata.v0._schema import Schema
 
 
 class AnomalyInfoSeverity(Enum):
-    """`enum tensorflow.metadata.v0.AnomalyInfo.Severity`"""
+    """How grave an anomaly is."""
 
     __proto_name__ = "tensorflow.metadata.v0.AnomalyInfo.Severity"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "UNKNOWN": "Not stated.",
+        "WARNING": "Worth a look, but the data may still be used.",
+        "ERROR": "The data or the schema needs mending.",
+    }
 
     UNKNOWN = 0
+    """Not stated."""
     WARNING = 1
+    """Worth a look, but the data may still be used."""
     ERROR = 2
+    """The data or the schema needs mending."""
 
 
 class AnomalyInfoType(Enum):
-    """`enum tensorflow.metadata.v0.AnomalyInfo.Type`"""
+    """The kinds of anomaly. TFDV's reference lists several as ones that it never reports."""
 
     __proto_name__ = "tensorflow.metadata.v0.AnomalyInfo.Type"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "UNKNOWN_TYPE": "None of the other kinds.",
+        "MULTIPLE_REASONS": "Stands for several faults of one feature together.",
+        "BOOL_TYPE_BIG_INT": "An integer feature with a `bool_domain` has a value above 1.",
+        "BOOL_TYPE_BYTES_NOT_INT": "A boolean feature holds bytes where integers were expected. TFDV does not report it.",
+        "BOOL_TYPE_BYTES_NOT_STRING": "A boolean feature holds bytes where text was expected. TFDV does not report it.",
+        "BOOL_TYPE_FLOAT_NOT_INT": "A boolean feature holds floats where integers were expected. TFDV does not report it.",
+        "BOOL_TYPE_FLOAT_NOT_STRING": "A boolean feature holds floats where text was expected. TFDV does not report it.",
+        "BOOL_TYPE_INT_NOT_STRING": "A boolean feature holds integers where text was expected. TFDV does not report it.",
+        "BOOL_TYPE_SMALL_INT": "An integer feature with a `bool_domain` has a negative value.",
+        "BOOL_TYPE_STRING_NOT_INT": "A boolean feature holds text where integers were expected. TFDV does not report it.",
+        "BOOL_TYPE_UNEXPECTED_STRING": "A string is neither the `true_value` nor the `false_value` of its `bool_domain`.",
+        "BOOL_TYPE_UNEXPECTED_FLOAT": "A float feature with a `bool_domain` has a value other than 0 and 1.",
+        "BOOL_TYPE_INVALID_CONFIG": "The `bool_domain` itself does not suit the feature.",
+        "ENUM_TYPE_BYTES_NOT_STRING": "A feature with a string domain holds binary data. TFDV does not report it.",
+        "ENUM_TYPE_FLOAT_NOT_STRING": "A feature with a string domain holds floats. TFDV does not report it.",
+        "ENUM_TYPE_INT_NOT_STRING": "A feature with a string domain holds integers. TFDV does not report it.",
+        "ENUM_TYPE_INVALID_UTF8": "A feature with a string domain has values that are not UTF-8.",
+        "ENUM_TYPE_UNEXPECTED_STRING_VALUES": "More values lie outside the string domain than `min_domain_mass` allows.",
+        "FEATURE_TYPE_HIGH_NUMBER_VALUES": "An example has more values than `value_count.max`.",
+        "FEATURE_TYPE_LOW_FRACTION_PRESENT": "The share of examples that have the feature is below `presence.min_fraction`.",
+        "FEATURE_TYPE_LOW_NUMBER_PRESENT": "Fewer examples have the feature than `presence.min_count`.",
+        "FEATURE_TYPE_LOW_NUMBER_VALUES": "An example has fewer values than `value_count.min`.",
+        "FEATURE_TYPE_NOT_PRESENT": "A required feature has statistics, but no example has it.",
+        "FEATURE_TYPE_NO_VALUES": "The feature occurs only with empty lists. TFDV does not report it.",
+        "FEATURE_TYPE_UNEXPECTED_REPEATED": "A feature that should have one value has several. TFDV does not report it.",
+        "FEATURE_TYPE_HIGH_UNIQUE": "There are more different values than `unique_constraints.max`.",
+        "FEATURE_TYPE_LOW_UNIQUE": "There are fewer different values than `unique_constraints.min`.",
+        "FEATURE_TYPE_NO_UNIQUE": "The feature has `unique_constraints`, but its statistics do not count different values.",
+        "FLOAT_TYPE_BIG_FLOAT": "A value is above `float_domain.max`.",
+        "FLOAT_TYPE_NOT_FLOAT": "A feature with a `float_domain` holds another type. TFDV does not report it.",
+        "FLOAT_TYPE_SMALL_FLOAT": "A value is below `float_domain.min`.",
+        "FLOAT_TYPE_STRING_NOT_FLOAT": "A feature with a `float_domain` has a string that spells no number.",
+        "FLOAT_TYPE_NON_STRING": "Floats were expected as text, and came as another type. TFDV does not report it.",
+        "FLOAT_TYPE_UNKNOWN_TYPE_NUMBER": "A feature with a `float_domain` has a type that the validator does not know. TFDV does not report it.",
+        "FLOAT_TYPE_HAS_NAN": "There is a NaN in spite of `disallow_nan`.",
+        "FLOAT_TYPE_HAS_INF": "There is an infinity in spite of `disallow_inf`.",
+        "INT_TYPE_BIG_INT": "A value is above `int_domain.max`.",
+        "INT_TYPE_INT_EXPECTED": "A feature with an `int_domain` holds another type. TFDV does not report it.",
+        "INT_TYPE_NOT_INT_STRING": "A feature with an `int_domain` has a string that spells no integer.",
+        "INT_TYPE_NOT_STRING": "Integers were expected as text, and came as another type. TFDV does not report it.",
+        "INT_TYPE_SMALL_INT": "A value is below `int_domain.min`.",
+        "INT_TYPE_STRING_EXPECTED": "Integers were expected as text, and came as numbers. TFDV does not report it.",
+        "INT_TYPE_UNKNOWN_TYPE_NUMBER": "A feature with an `int_domain` has a type that the validator does not know. TFDV does not report it.",
+        "LOW_SUPPORTED_IMAGE_FRACTION": "The share of images that TensorFlow can decode is below `minimum_supported_image_fraction`.",
+        "SCHEMA_MISSING_COLUMN": "A required feature does not occur in the statistics at all.",
+        "SCHEMA_NEW_COLUMN": "The data has a feature that the schema lacks, or does not expect in this environment.",
+        "SCHEMA_TRAINING_SERVING_SKEW": "The data of training and of serving differ. TFDV reports the `COMPARATOR_` kinds instead.",
+        "STRING_TYPE_NOW_FLOAT": "A feature of strings has come as floats. TFDV does not report it.",
+        "STRING_TYPE_NOW_INT": "A feature of strings has come as integers. TFDV does not report it.",
+        "COMPARATOR_CONTROL_DATA_MISSING": "A feature with a comparator is missing from the serving or previous statistics that it should be compared with.",
+        "COMPARATOR_TREATMENT_DATA_MISSING": "A feature with a comparator is missing from the current statistics. TFDV does not report it.",
+        "COMPARATOR_L_INFTY_HIGH": "The share of some value changed by more than the `infinity_norm` threshold.",
+        "COMPARATOR_JENSEN_SHANNON_DIVERGENCE_HIGH": "Two distributions are further apart than the `jensen_shannon_divergence` threshold.",
+        "COMPARATOR_NORMALIZED_ABSOLUTE_DIFFERENCE_HIGH": "The count of some value changed by more than the `normalized_abs_difference` threshold.",
+        "NO_DATA_IN_SPAN": "There are no examples. TFDV sets `data_missing` instead.",
+        "SPARSE_FEATURE_MISSING_VALUE": "Some examples lack the values of a sparse feature.",
+        "SPARSE_FEATURE_MISSING_INDEX": "Some examples lack one of the indices of a sparse feature.",
+        "SPARSE_FEATURE_LENGTH_MISMATCH": "In some example the indices and values of a sparse feature differ in length.",
+        "SPARSE_FEATURE_NAME_COLLISION": "A sparse feature has the name of an ordinary one.",
+        "SEMANTIC_DOMAIN_UPDATE": "The statistics suggest a domain, such as images or text, for a feature that has none.",
+        "COMPARATOR_LOW_NUM_EXAMPLES": "The ratio of examples to those of the previous span or version is below `min_fraction_threshold`.",
+        "COMPARATOR_HIGH_NUM_EXAMPLES": "The ratio of examples to those of the previous span or version is above `max_fraction_threshold`.",
+        "DATASET_LOW_NUM_EXAMPLES": "There are fewer examples than `min_examples_count`.",
+        "DATASET_HIGH_NUM_EXAMPLES": "There are more examples than `max_examples_count`.",
+        "WEIGHTED_FEATURE_NAME_COLLISION": "A weighted feature has the name of an ordinary or a sparse one.",
+        "WEIGHTED_FEATURE_MISSING_VALUE": "Some examples lack the values of a weighted feature.",
+        "WEIGHTED_FEATURE_MISSING_WEIGHT": "Some examples lack the weights of a weighted feature.",
+        "WEIGHTED_FEATURE_LENGTH_MISMATCH": "In some example the values and weights of a weighted feature differ in length.",
+        "VALUE_NESTEDNESS_MISMATCH": "The data has another number of levels of lists than `value_count` or `value_counts` describes.",
+        "DOMAIN_INVALID_FOR_TYPE": "The feature's domain cannot go with its type, as an `int_domain` cannot with `FLOAT`.",
+        "FEATURE_MISSING_NAME": "A feature of the schema has no `name`.",
+        "FEATURE_MISSING_TYPE": "A feature of the schema has no `type`.",
+        "INVALID_SCHEMA_SPECIFICATION": "The schema asks for the impossible, such as a `min_fraction` above 1.",
+        "INVALID_DOMAIN_SPECIFICATION": "A domain is faulty, such as one that lists a value twice or is named but not defined.",
+        "UNEXPECTED_DATA_TYPE": "The values are of another kind than the feature's `type`.",
+        "SEQUENCE_VALUE_TOO_FEW_OCCURRENCES": "An example has a token less often than `min_per_sequence`.",
+        "SEQUENCE_VALUE_TOO_MANY_OCCURRENCES": "An example has a token more often than `max_per_sequence`.",
+        "SEQUENCE_VALUE_TOO_SMALL_FRACTION": "The share of examples that have a token is below `min_fraction_of_sequences`.",
+        "SEQUENCE_VALUE_TOO_LARGE_FRACTION": "The share of examples that have a token is above `max_fraction_of_sequences`.",
+        "FEATURE_COVERAGE_TOO_LOW": "The share of known tokens is below `min_coverage`.",
+        "FEATURE_COVERAGE_TOO_SHORT_AVG_TOKEN_LENGTH": "The mean length of the tokens is below `min_avg_token_length`.",
+        "NLP_WRONG_LOCATION": "A token stands in the wrong place in its text. TFDV does not report it.",
+        "EMBEDDING_SHAPE_INVALID": "The number of values does not suit an embedding. TFDV does not report it.",
+        "MAX_IMAGE_BYTE_SIZE_EXCEEDED": "An image is larger than `max_image_byte_size`.",
+        "INVALID_FEATURE_SHAPE": "A feature with a fixed `shape` is sometimes missing, or has another number of values.",
+        "STATS_NOT_AVAILABLE": "The statistics lack a figure that one of the schema's limits needs.",
+        "DERIVED_FEATURE_BAD_LIFECYCLE": "A derived feature's stage is neither `VALIDATION_DERIVED` nor `DISABLED`.",
+        "DERIVED_FEATURE_INVALID_SOURCE": "The statistics mark a feature as derived, and the schema does not agree.",
+        "CUSTOM_VALIDATION": "One of the user's own checks in SQL failed.",
+    }
 
     UNKNOWN_TYPE = 0
+    """None of the other kinds."""
     MULTIPLE_REASONS = 82
+    """Stands for several faults of one feature together."""
     BOOL_TYPE_BIG_INT = 1
+    """An integer feature with a `bool_domain` has a value above 1."""
     BOOL_TYPE_BYTES_NOT_INT = 2
+    """A boolean feature holds bytes where integers were expected. TFDV does not report it."""
     BOOL_TYPE_BYTES_NOT_STRING = 3
+    """A boolean feature holds bytes where text was expected. TFDV does not report it."""
     BOOL_TYPE_FLOAT_NOT_INT = 4
+    """A boolean feature holds floats where integers were expected. TFDV does not report it."""
     BOOL_TYPE_FLOAT_NOT_STRING = 5
+    """A boolean feature holds floats where text was expected. TFDV does not report it."""
     BOOL_TYPE_INT_NOT_STRING = 6
+    """A boolean feature holds integers where text was expected. TFDV does not report it."""
     BOOL_TYPE_SMALL_INT = 7
+    """An integer feature with a `bool_domain` has a negative value."""
     BOOL_TYPE_STRING_NOT_INT = 8
+    """A boolean feature holds text where integers were expected. TFDV does not report it."""
     BOOL_TYPE_UNEXPECTED_STRING = 9
+    """A string is neither the `true_value` nor the `false_value` of its `bool_domain`."""
     BOOL_TYPE_UNEXPECTED_FLOAT = 52
+    """A float feature with a `bool_domain` has a value other than 0 and 1."""
     BOOL_TYPE_INVALID_CONFIG = 88
+    """The `bool_domain` itself does not suit the feature."""
     ENUM_TYPE_BYTES_NOT_STRING = 10
+    """A feature with a string domain holds binary data. TFDV does not report it."""
     ENUM_TYPE_FLOAT_NOT_STRING = 11
+    """A feature with a string domain holds floats. TFDV does not report it."""
     ENUM_TYPE_INT_NOT_STRING = 12
+    """A feature with a string domain holds integers. TFDV does not report it."""
     ENUM_TYPE_INVALID_UTF8 = 13
+    """A feature with a string domain has values that are not UTF-8."""
     ENUM_TYPE_UNEXPECTED_STRING_VALUES = 14
+    """More values lie outside the string domain than `min_domain_mass` allows."""
     FEATURE_TYPE_HIGH_NUMBER_VALUES = 15
+    """An example has more values than `value_count.max`."""
     FEATURE_TYPE_LOW_FRACTION_PRESENT = 16
+    """The share of examples that have the feature is below `presence.min_fraction`."""
     FEATURE_TYPE_LOW_NUMBER_PRESENT = 17
+    """Fewer examples have the feature than `presence.min_count`."""
     FEATURE_TYPE_LOW_NUMBER_VALUES = 18
+    """An example has fewer values than `value_count.min`."""
     FEATURE_TYPE_NOT_PRESENT = 19
+    """A required feature has statistics, but no example has it."""
     FEATURE_TYPE_NO_VALUES = 20
+    """The feature occurs only with empty lists. TFDV does not report it."""
     FEATURE_TYPE_UNEXPECTED_REPEATED = 21
+    """A feature that should have one value has several. TFDV does not report it."""
     FEATURE_TYPE_HIGH_UNIQUE = 59
+    """There are more different values than `unique_constraints.max`."""
     FEATURE_TYPE_LOW_UNIQUE = 60
+    """There are fewer different values than `unique_constraints.min`."""
     FEATURE_TYPE_NO_UNIQUE = 61
+    """The feature has `unique_constraints`, but its statistics do not count different values."""
     FLOAT_TYPE_BIG_FLOAT = 22
+    """A value is above `float_domain.max`."""
     FLOAT_TYPE_NOT_FLOAT = 23
+    """A feature with a `float_domain` holds another type. TFDV does not report it."""
     FLOAT_TYPE_SMALL_FLOAT = 24
+    """A value is below `float_domain.min`."""
     FLOAT_TYPE_STRING_NOT_FLOAT = 25
+    """A feature with a `float_domain` has a string that spells no number."""
     FLOAT_TYPE_NON_STRING = 26
+    """Floats were expected as text, and came as another type. TFDV does not report it."""
     FLOAT_TYPE_UNKNOWN_TYPE_NUMBER = 27
+    """A feature with a `float_domain` has a type that the validator does not know. TFDV does not
+    report it."""
     FLOAT_TYPE_HAS_NAN = 53
+    """There is a NaN in spite of `disallow_nan`."""
     FLOAT_TYPE_HAS_INF = 62
+    """There is an infinity in spite of `disallow_inf`."""
     INT_TYPE_BIG_INT = 28
+    """A value is above `int_domain.max`."""
     INT_TYPE_INT_EXPECTED = 29
+    """A feature with an `int_domain` holds another type. TFDV does not report it."""
     INT_TYPE_NOT_INT_STRING = 30
+    """A feature with an `int_domain` has a string that spells no integer."""
     INT_TYPE_NOT_STRING = 31
+    """Integers were expected as text, and came as another type. TFDV does not report it."""
     INT_TYPE_SMALL_INT = 32
+    """A value is below `int_domain.min`."""
     INT_TYPE_STRING_EXPECTED = 33
+    """Integers were expected as text, and came as numbers. TFDV does not report it."""
     INT_TYPE_UNKNOWN_TYPE_NUMBER = 34
+    """A feature with an `int_domain` has a type that the validator does not know. TFDV does not
+    report it."""
     LOW_SUPPORTED_IMAGE_FRACTION = 64
+    """The share of images that TensorFlow can decode is below
+    `minimum_supported_image_fraction`."""
     SCHEMA_MISSING_COLUMN = 35
+    """A required feature does not occur in the statistics at all."""
     SCHEMA_NEW_COLUMN = 36
+    """The data has a feature that the schema lacks, or does not expect in this environment."""
     SCHEMA_TRAINING_SERVING_SKEW = 37
+    """The data of training and of serving differ. TFDV reports the `COMPARATOR_` kinds instead."""
     STRING_TYPE_NOW_FLOAT = 38
+    """A feature of strings has come as floats. TFDV does not report it."""
     STRING_TYPE_NOW_INT = 39
+    """A feature of strings has come as integers. TFDV does not report it."""
     COMPARATOR_CONTROL_DATA_MISSING = 40
+    """A feature with a comparator is missing from the serving or previous statistics that it
+    should be compared with."""
     COMPARATOR_TREATMENT_DATA_MISSING = 41
+    """A feature with a comparator is missing from the current statistics. TFDV does not report
+    it."""
     COMPARATOR_L_INFTY_HIGH = 42
+    """The share of some value changed by more than the `infinity_norm` threshold."""
     COMPARATOR_JENSEN_SHANNON_DIVERGENCE_HIGH = 63
+    """Two distributions are further apart than the `jensen_shannon_divergence` threshold."""
     COMPARATOR_NORMALIZED_ABSOLUTE_DIFFERENCE_HIGH = 87
+    """The count of some value changed by more than the `normalized_abs_difference` threshold."""
     NO_DATA_IN_SPAN = 43
+    """There are no examples. TFDV sets `data_missing` instead."""
     SPARSE_FEATURE_MISSING_VALUE = 44
+    """Some examples lack the values of a sparse feature."""
     SPARSE_FEATURE_MISSING_INDEX = 45
+    """Some examples lack one of the indices of a sparse feature."""
     SPARSE_FEATURE_LENGTH_MISMATCH = 46
+    """In some example the indices and values of a sparse feature differ in length."""
     SPARSE_FEATURE_NAME_COLLISION = 47
+    """A sparse feature has the name of an ordinary one."""
     SEMANTIC_DOMAIN_UPDATE = 48
+    """The statistics suggest a domain, such as images or text, for a feature that has none."""
     COMPARATOR_LOW_NUM_EXAMPLES = 49
+    """The ratio of examples to those of the previous span or version is below
+    `min_fraction_threshold`."""
     COMPARATOR_HIGH_NUM_EXAMPLES = 50
+    """The ratio of examples to those of the previous span or version is above
+    `max_fraction_threshold`."""
     DATASET_LOW_NUM_EXAMPLES = 51
+    """There are fewer examples than `min_examples_count`."""
     DATASET_HIGH_NUM_EXAMPLES = 58
+    """There are more examples than `max_examples_count`."""
     WEIGHTED_FEATURE_NAME_COLLISION = 54
+    """A weighted feature has the name of an ordinary or a sparse one."""
     WEIGHTED_FEATURE_MISSING_VALUE = 55
+    """Some examples lack the values of a weighted feature."""
     WEIGHTED_FEATURE_MISSING_WEIGHT = 56
+    """Some examples lack the weights of a weighted feature."""
     WEIGHTED_FEATURE_LENGTH_MISMATCH = 57
+    """In some example the values and weights of a weighted feature differ in length."""
     VALUE_NESTEDNESS_MISMATCH = 65
+    """The data has another number of levels of lists than `value_count` or `value_counts`
+    describes."""
     DOMAIN_INVALID_FOR_TYPE = 66
+    """The feature's domain cannot go with its type, as an `int_domain` cannot with `FLOAT`."""
     FEATURE_MISSING_NAME = 67
+    """A feature of the schema has no `name`."""
     FEATURE_MISSING_TYPE = 68
+    """A feature of the schema has no `type`."""
     INVALID_SCHEMA_SPECIFICATION = 69
+    """The schema asks for the impossible, such as a `min_fraction` above 1."""
     INVALID_DOMAIN_SPECIFICATION = 81
+    """A domain is faulty, such as one that lists a value twice or is named but not defined."""
     UNEXPECTED_DATA_TYPE = 70
+    """The values are of another kind than the feature's `type`."""
     SEQUENCE_VALUE_TOO_FEW_OCCURRENCES = 71
+    """An example has a token less often than `min_per_sequence`."""
     SEQUENCE_VALUE_TOO_MANY_OCCURRENCES = 72
+    """An example has a token more often than `max_per_sequence`."""
     SEQUENCE_VALUE_TOO_SMALL_FRACTION = 73
+    """The share of examples that have a token is below `min_fraction_of_sequences`."""
     SEQUENCE_VALUE_TOO_LARGE_FRACTION = 74
+    """The share of examples that have a token is above `max_fraction_of_sequences`."""
     FEATURE_COVERAGE_TOO_LOW = 75
+    """The share of known tokens is below `min_coverage`."""
     FEATURE_COVERAGE_TOO_SHORT_AVG_TOKEN_LENGTH = 76
+    """The mean length of the tokens is below `min_avg_token_length`."""
     NLP_WRONG_LOCATION = 77
+    """A token stands in the wrong place in its text. TFDV does not report it."""
     EMBEDDING_SHAPE_INVALID = 78
+    """The number of values does not suit an embedding. TFDV does not report it."""
     MAX_IMAGE_BYTE_SIZE_EXCEEDED = 79
+    """An image is larger than `max_image_byte_size`."""
     INVALID_FEATURE_SHAPE = 80
+    """A feature with a fixed `shape` is sometimes missing, or has another number of values."""
     STATS_NOT_AVAILABLE = 83
+    """The statistics lack a figure that one of the schema's limits needs."""
     DERIVED_FEATURE_BAD_LIFECYCLE = 84
+    """A derived feature's stage is neither `VALIDATION_DERIVED` nor `DISABLED`."""
     DERIVED_FEATURE_INVALID_SOURCE = 85
+    """The statistics mark a feature as derived, and the schema does not agree."""
     CUSTOM_VALIDATION = 86
+    """One of the user's own checks in SQL failed."""
 
 
 class DriftSkewInfoMeasurementType(Enum):
-    """`enum tensorflow.metadata.v0.DriftSkewInfo.Measurement.Type`"""
+    """A measure of the distance between two distributions."""
 
     __proto_name__ = "tensorflow.metadata.v0.DriftSkewInfo.Measurement.Type"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "UNKNOWN": "Not stated.",
+        "L_INFTY": "The largest change in the share of any one value.",
+        "JENSEN_SHANNON_DIVERGENCE": "The divergence of the whole distributions, from 0 to 1.",
+        "NORMALIZED_ABSOLUTE_DIFFERENCE": "The largest change in the count of any one value, as a share of all the values in both.",
+    }
 
     UNKNOWN = 0
+    """Not stated."""
     L_INFTY = 1
+    """The largest change in the share of any one value."""
     JENSEN_SHANNON_DIVERGENCE = 2
+    """The divergence of the whole distributions, from 0 to 1."""
     NORMALIZED_ABSOLUTE_DIFFERENCE = 3
+    """The largest change in the count of any one value, as a share of all the values in both."""
 
 
 class AnomaliesAnomalyNameFormat(Enum):
-    """`enum tensorflow.metadata.v0.Anomalies.AnomalyNameFormat`"""
+    """How features are named in the keys of `anomaly_info`."""
 
     __proto_name__ = "tensorflow.metadata.v0.Anomalies.AnomalyNameFormat"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "UNKNOWN": "Not stated, as by older writers, which used plain names.",
+        "SERIALIZED_PATH": "By their paths, with dots between the steps, and quotes around a step that has unusual characters.",
+    }
 
     UNKNOWN = 0
+    """Not stated, as by older writers, which used plain names."""
     SERIALIZED_PATH = 1
+    """By their paths, with dots between the steps, and quotes around a step that has unusual
+    characters."""
 
 
 class UnchangedRegion(Message, proto_name="tensorflow.metadata.v0.UnchangedRegion"):
-    """`message tensorflow.metadata.v0.UnchangedRegion`"""
+    """Lines that are the same in both texts of a comparison.
+
+    Attributes:
+        left_start: The number of the first of them in the old text.
+        right_start: The number of the first of them in the new text.
+        contents: The lines.
+    """
 
     left_start: int | None = field(
-        1, "int32", "`optional int32 left_start = 1`", json_name="leftStart", optional=True
+        1,
+        "int32",
+        "The number of the first of them in the old text.",
+        json_name="leftStart",
+        optional=True,
     )
     right_start: int | None = field(
-        2, "int32", "`optional int32 right_start = 2`", json_name="rightStart", optional=True
+        2,
+        "int32",
+        "The number of the first of them in the new text.",
+        json_name="rightStart",
+        optional=True,
     )
-    contents: list[str] = field(
-        3, "string", "`repeated string contents = 3`", repeated=True, verifies_utf8=False
-    )
+    contents: list[str] = field(3, "string", "The lines.", repeated=True, verifies_utf8=False)
 
 
 class OneSideRegion(Message, proto_name="tensorflow.metadata.v0.OneSideRegion"):
-    """`message tensorflow.metadata.v0.OneSideRegion`"""
+    """Lines that only one text of a comparison has.
 
-    start: int | None = field(1, "int32", "`optional int32 start = 1`", optional=True)
-    contents: list[str] = field(
-        2, "string", "`repeated string contents = 2`", repeated=True, verifies_utf8=False
+    Attributes:
+        start: The number of the first of them in that text.
+        contents: The lines.
+    """
+
+    start: int | None = field(
+        1, "int32", "The number of the first of them in that text.", optional=True
     )
+    contents: list[str] = field(2, "string", "The lines.", repeated=True, verifies_utf8=False)
 
 
 class ChangedRegion(Message, proto_name="tensorflow.metadata.v0.ChangedRegion"):
-    """`message tensorflow.metadata.v0.ChangedRegion`"""
+    """Lines that differ between the two texts of a comparison.
+
+    Attributes:
+        left_start: The number of the first of them in the old text.
+        left_contents: The lines as they were.
+        right_start: The number of the first of them in the new text.
+        right_contents: The lines as they would become.
+    """
 
     left_start: int | None = field(
-        1, "int32", "`optional int32 left_start = 1`", json_name="leftStart", optional=True
+        1,
+        "int32",
+        "The number of the first of them in the old text.",
+        json_name="leftStart",
+        optional=True,
     )
     left_contents: list[str] = field(
         2,
         "string",
-        "`repeated string left_contents = 2`",
+        "The lines as they were.",
         json_name="leftContents",
         repeated=True,
         verifies_utf8=False,
     )
     right_start: int | None = field(
-        3, "int32", "`optional int32 right_start = 3`", json_name="rightStart", optional=True
+        3,
+        "int32",
+        "The number of the first of them in the new text.",
+        json_name="rightStart",
+        optional=True,
     )
     right_contents: list[str] = field(
         4,
         "string",
-        "`repeated string right_contents = 4`",
+        "The lines as they would become.",
         json_name="rightContents",
         repeated=True,
         verifies_utf8=False,
@@ -188,59 +433,79 @@ class ChangedRegion(Message, proto_name="tensorflow.metadata.v0.ChangedRegion"):
 
 
 class HiddenRegion(Message, proto_name="tensorflow.metadata.v0.HiddenRegion"):
-    """`message tensorflow.metadata.v0.HiddenRegion`"""
+    """Lines that are the same in both texts of a comparison, and are not shown.
+
+    Attributes:
+        left_start: The number of the first of them in the old text.
+        right_start: The number of the first of them in the new text.
+        size: How many lines are left out.
+    """
 
     left_start: int | None = field(
-        1, "int32", "`optional int32 left_start = 1`", json_name="leftStart", optional=True
+        1,
+        "int32",
+        "The number of the first of them in the old text.",
+        json_name="leftStart",
+        optional=True,
     )
     right_start: int | None = field(
-        2, "int32", "`optional int32 right_start = 2`", json_name="rightStart", optional=True
+        2,
+        "int32",
+        "The number of the first of them in the new text.",
+        json_name="rightStart",
+        optional=True,
     )
-    size: int | None = field(3, "int32", "`optional int32 size = 3`", optional=True)
+    size: int | None = field(3, "int32", "How many lines are left out.", optional=True)
 
 
 class DiffRegion(Message, proto_name="tensorflow.metadata.v0.DiffRegion"):
-    """`message tensorflow.metadata.v0.DiffRegion`"""
+    """A run of lines in a comparison of the schema's text, on the left, with one that would fit
+    the data, on the right.
+
+    Attributes:
+        unchanged: Lines that both have.
+        removed: Lines that only the left has.
+        added: Lines that only the right has.
+        changed: Lines of the left that others replace on the right.
+        hidden: Lines that both have, and that are left out for brevity.
+    """
 
     unchanged: UnchangedRegion | None = field(
-        1,
-        "tensorflow.metadata.v0.UnchangedRegion",
-        "`tensorflow.metadata.v0.UnchangedRegion unchanged = 1`",
-        oneof="details",
+        1, "tensorflow.metadata.v0.UnchangedRegion", "Lines that both have.", oneof="details"
     )
     removed: OneSideRegion | None = field(
-        2,
-        "tensorflow.metadata.v0.OneSideRegion",
-        "`tensorflow.metadata.v0.OneSideRegion removed = 2`",
-        oneof="details",
+        2, "tensorflow.metadata.v0.OneSideRegion", "Lines that only the left has.", oneof="details"
     )
     added: OneSideRegion | None = field(
-        3,
-        "tensorflow.metadata.v0.OneSideRegion",
-        "`tensorflow.metadata.v0.OneSideRegion added = 3`",
-        oneof="details",
+        3, "tensorflow.metadata.v0.OneSideRegion", "Lines that only the right has.", oneof="details"
     )
     changed: ChangedRegion | None = field(
         4,
         "tensorflow.metadata.v0.ChangedRegion",
-        "`tensorflow.metadata.v0.ChangedRegion changed = 4`",
+        "Lines of the left that others replace on the right.",
         oneof="details",
     )
     hidden: HiddenRegion | None = field(
         5,
         "tensorflow.metadata.v0.HiddenRegion",
-        "`tensorflow.metadata.v0.HiddenRegion hidden = 5`",
+        "Lines that both have, and that are left out for brevity.",
         oneof="details",
     )
 
 
 class AnomalyInfoReason(Message, proto_name="tensorflow.metadata.v0.AnomalyInfo.Reason"):
-    """`message tensorflow.metadata.v0.AnomalyInfo.Reason`"""
+    """One fault of a feature or a data set.
+
+    Attributes:
+        type: Its kind, for programs to act on.
+        short_description: A few words for a table.
+        description: What was found and what was expected, in sentences.
+    """
 
     type: AnomalyInfoType | None = field(
         1,
         "tensorflow.metadata.v0.AnomalyInfo.Type",
-        "`optional tensorflow.metadata.v0.AnomalyInfo.Type type = 1`",
+        "Its kind, for programs to act on.",
         optional=True,
         default=0,
         enum=True,
@@ -248,117 +513,165 @@ class AnomalyInfoReason(Message, proto_name="tensorflow.metadata.v0.AnomalyInfo.
     short_description: str | None = field(
         2,
         "string",
-        "`optional string short_description = 2`",
+        "A few words for a table.",
         json_name="shortDescription",
         optional=True,
         verifies_utf8=False,
     )
     description: str | None = field(
-        3, "string", "`optional string description = 3`", optional=True, verifies_utf8=False
+        3,
+        "string",
+        "What was found and what was expected, in sentences.",
+        optional=True,
+        verifies_utf8=False,
     )
 
 
 class AnomalyInfo(Message, proto_name="tensorflow.metadata.v0.AnomalyInfo"):
-    """`message tensorflow.metadata.v0.AnomalyInfo`"""
+    """All that is wrong with one feature, or with the data set as a whole.
+
+    Attributes:
+        description: The reasons in full sentences, joined into one text.
+        diff_regions: How the schema's text would have to change to fit the data, if that
+            was asked for.
+        severity: That of the gravest reason.
+        short_description: A few words for a table, such as `Column dropped` or `Multiple
+            errors`.
+        reason: Each fault on its own.
+        path: The feature. Absent if it concerns the data set.
+    """
 
     description: str | None = field(
-        2, "string", "`optional string description = 2`", optional=True, verifies_utf8=False
+        2,
+        "string",
+        "The reasons in full sentences, joined into one text.",
+        optional=True,
+        verifies_utf8=False,
     )
     diff_regions: list[DiffRegion] = field(
         4,
         "tensorflow.metadata.v0.DiffRegion",
-        "`repeated tensorflow.metadata.v0.DiffRegion diff_regions = 4`",
+        "How the schema's text would have to change to fit the data, if that was asked for.",
         json_name="diffRegions",
         repeated=True,
     )
     severity: AnomalyInfoSeverity | None = field(
         5,
         "tensorflow.metadata.v0.AnomalyInfo.Severity",
-        "`optional tensorflow.metadata.v0.AnomalyInfo.Severity severity = 5`",
+        "That of the gravest reason.",
         optional=True,
         enum=True,
     )
     short_description: str | None = field(
         6,
         "string",
-        "`optional string short_description = 6`",
+        "A few words for a table, such as `Column dropped` or `Multiple errors`.",
         json_name="shortDescription",
         optional=True,
         verifies_utf8=False,
     )
     reason: list[AnomalyInfoReason] = field(
-        7,
-        "tensorflow.metadata.v0.AnomalyInfo.Reason",
-        "`repeated tensorflow.metadata.v0.AnomalyInfo.Reason reason = 7`",
-        repeated=True,
+        7, "tensorflow.metadata.v0.AnomalyInfo.Reason", "Each fault on its own.", repeated=True
     )
     path: Path | None = field(
-        8, "tensorflow.metadata.v0.Path", "`tensorflow.metadata.v0.Path path = 8`"
+        8, "tensorflow.metadata.v0.Path", "The feature. Absent if it concerns the data set."
     )
 
 
 class DriftSkewInfoMeasurement(
     Message, proto_name="tensorflow.metadata.v0.DriftSkewInfo.Measurement"
 ):
-    """`message tensorflow.metadata.v0.DriftSkewInfo.Measurement`"""
+    """One distance between two distributions of a feature.
+
+    Attributes:
+        type: The measure.
+        value: The distance; 0 means no difference.
+        threshold: The schema's limit. A `value` above it is an anomaly.
+    """
 
     type: DriftSkewInfoMeasurementType | None = field(
         1,
         "tensorflow.metadata.v0.DriftSkewInfo.Measurement.Type",
-        "`optional tensorflow.metadata.v0.DriftSkewInfo.Measurement.Type type = 1`",
+        "The measure.",
         optional=True,
         enum=True,
     )
-    value: float | None = field(2, "double", "`optional double value = 2`", optional=True)
-    threshold: float | None = field(3, "double", "`optional double threshold = 3`", optional=True)
+    value: float | None = field(2, "double", "The distance; 0 means no difference.", optional=True)
+    threshold: float | None = field(
+        3, "double", "The schema's limit. A `value` above it is an anomaly.", optional=True
+    )
 
 
 class DriftSkewInfo(Message, proto_name="tensorflow.metadata.v0.DriftSkewInfo"):
-    """`message tensorflow.metadata.v0.DriftSkewInfo`"""
+    """The distances that were measured for one feature.
 
-    path: Path | None = field(
-        1, "tensorflow.metadata.v0.Path", "`tensorflow.metadata.v0.Path path = 1`"
-    )
+    Attributes:
+        path: The feature.
+        drift_measurements: From the previous span of data, one for each measure of its
+            `drift_comparator`.
+        skew_measurements: Between training and serving, one for each measure of its
+            `skew_comparator`.
+    """
+
+    path: Path | None = field(1, "tensorflow.metadata.v0.Path", "The feature.")
     drift_measurements: list[DriftSkewInfoMeasurement] = field(
         2,
         "tensorflow.metadata.v0.DriftSkewInfo.Measurement",
-        "`repeated tensorflow.metadata.v0.DriftSkewInfo.Measurement drift_measurements = 2`",
+        "From the previous span of data, one for each measure of its `drift_comparator`.",
         json_name="driftMeasurements",
         repeated=True,
     )
     skew_measurements: list[DriftSkewInfoMeasurement] = field(
         3,
         "tensorflow.metadata.v0.DriftSkewInfo.Measurement",
-        "`repeated tensorflow.metadata.v0.DriftSkewInfo.Measurement skew_measurements = 3`",
+        "Between training and serving, one for each measure of its `skew_comparator`.",
         json_name="skewMeasurements",
         repeated=True,
     )
 
 
 class Anomalies(Message, proto_name="tensorflow.metadata.v0.Anomalies"):
-    """`message tensorflow.metadata.v0.Anomalies`"""
+    """Where a data set's statistics depart from its schema, as TensorFlow Data Validation (TFDV)
+    reports it, such as in TFX's `SchemaDiff.pb`.
+
+    Attributes:
+        baseline: The schema that the statistics were checked against.
+        anomaly_info: What is wrong with each feature, by its path. Features that are in
+            order have no entry.
+        data_missing: True when there were no examples, so that nothing could be checked.
+        baseline_v1: Deprecated. Use `baseline`.
+        anomaly_name_format: How the keys of `anomaly_info` are written.
+        dataset_anomaly_info: What is wrong with the data set as a whole, such as too few
+            examples.
+        drift_skew_info: The distances that the features' comparators measured, also those
+            within their thresholds.
+    """
 
     baseline: Schema | None = field(
         1,
         "tensorflow.metadata.v0.Schema",
-        "`tensorflow.metadata.v0.Schema baseline = 1`",
+        "The schema that the statistics were checked against.",
         oneof="baseline_schema",
     )
     anomaly_info: dict[str, AnomalyInfo] = field(
         2,
         "tensorflow.metadata.v0.AnomalyInfo",
-        "`map<string, tensorflow.metadata.v0.AnomalyInfo> anomaly_info = 2`",
+        "What is wrong with each feature, by its path. Features that are in order have no entry.",
         json_name="anomalyInfo",
         key="string",
         verifies_utf8=False,
     )
     data_missing: bool | None = field(
-        3, "bool", "`optional bool data_missing = 3`", json_name="dataMissing", optional=True
+        3,
+        "bool",
+        "True when there were no examples, so that nothing could be checked.",
+        json_name="dataMissing",
+        optional=True,
     )
     baseline_v1: Schema | None = field(
         6,
         "tensorflow.metadata.v0.Schema",
-        "`tensorflow.metadata.v0.Schema baseline_v1 = 6`",
+        "Deprecated. Use `baseline`.",
         json_name="baselineV1",
         oneof="baseline_schema",
         deprecated=True,
@@ -366,7 +679,7 @@ class Anomalies(Message, proto_name="tensorflow.metadata.v0.Anomalies"):
     anomaly_name_format: AnomaliesAnomalyNameFormat | None = field(
         7,
         "tensorflow.metadata.v0.Anomalies.AnomalyNameFormat",
-        "`optional tensorflow.metadata.v0.Anomalies.AnomalyNameFormat anomaly_name_format = 7`",
+        "How the keys of `anomaly_info` are written.",
         json_name="anomalyNameFormat",
         optional=True,
         enum=True,
@@ -374,13 +687,13 @@ class Anomalies(Message, proto_name="tensorflow.metadata.v0.Anomalies"):
     dataset_anomaly_info: AnomalyInfo | None = field(
         8,
         "tensorflow.metadata.v0.AnomalyInfo",
-        "`tensorflow.metadata.v0.AnomalyInfo dataset_anomaly_info = 8`",
+        "What is wrong with the data set as a whole, such as too few examples.",
         json_name="datasetAnomalyInfo",
     )
     drift_skew_info: list[DriftSkewInfo] = field(
         9,
         "tensorflow.metadata.v0.DriftSkewInfo",
-        "`repeated tensorflow.metadata.v0.DriftSkewInfo drift_skew_info = 9`",
+        "The distances that the features' comparators measured, also those within their thresholds.",
         json_name="driftSkewInfo",
         repeated=True,
     )

@@ -7,75 +7,112 @@ from tfmodels.proto.tensorflow.metadata.v0._path import Path
 
 
 class SliceValueTypes(Enum):
-    """`enum tensorflow.metadata.v0.SliceValueTypes`"""
+    """The type of a feature that is computed by SQL."""
 
     __proto_name__ = "tensorflow.metadata.v0.SliceValueTypes"
+    __proto_descriptions__ = {
+        "VALUE_TYPE_DEFAULT": "Strings.",
+        "VALUE_TYPE_INTEGER": "Whole numbers.",
+        "VALUE_TYPE_FLOAT": "Floating-point numbers.",
+        "VALUE_TYPE_UNSUPPORTED": "A type that a derived feature cannot have.",
+    }
 
     VALUE_TYPE_DEFAULT = 0
+    """Strings."""
     VALUE_TYPE_INTEGER = 1
+    """Whole numbers."""
     VALUE_TYPE_FLOAT = 2
+    """Floating-point numbers."""
     VALUE_TYPE_UNSUPPORTED = 3
+    """A type that a derived feature cannot have."""
 
 
 class AllowlistDeriver(Message, proto_name="tensorflow.metadata.v0.AllowlistDeriver"):
-    """`message tensorflow.metadata.v0.AllowlistDeriver`"""
+    """Computes a feature that keeps only the listed values of another.
+
+    Attributes:
+        allowed_bytes_value: The values to keep.
+        placeholder_value: What takes the place of any other value. Empty leaves those
+            out.
+    """
 
     allowed_bytes_value: list[bytes] = field(
-        1,
-        "bytes",
-        "`repeated bytes allowed_bytes_value = 1`",
-        json_name="allowedBytesValue",
-        repeated=True,
+        1, "bytes", "The values to keep.", json_name="allowedBytesValue", repeated=True
     )
     placeholder_value: bytes = field(
-        2, "bytes", "`bytes placeholder_value = 2`", json_name="placeholderValue"
+        2,
+        "bytes",
+        "What takes the place of any other value. Empty leaves those out.",
+        json_name="placeholderValue",
     )
 
 
 class ArgmaxTopK(Message, proto_name="tensorflow.metadata.v0.ArgmaxTopK"):
-    """`message tensorflow.metadata.v0.ArgmaxTopK`"""
+    """Computes a feature that holds the positions of another's largest values.
 
-    k: int = field(1, "uint32", "`uint32 k = 1`")
+    Attributes:
+        k: How many positions it holds.
+    """
+
+    k: int = field(1, "uint32", "How many positions it holds.")
 
 
 class ReduceOp(Message, proto_name="tensorflow.metadata.v0.ReduceOp"):
-    """`message tensorflow.metadata.v0.ReduceOp`"""
+    """Computes a feature by reducing another's list of values to one.
 
-    op_name: str = field(1, "string", "`string op_name = 1`", json_name="opName")
+    Attributes:
+        op_name: The reduction to apply, as the deriver names it.
+    """
+
+    op_name: str = field(
+        1, "string", "The reduction to apply, as the deriver names it.", json_name="opName"
+    )
 
 
 class SliceSql(Message, proto_name="tensorflow.metadata.v0.SliceSql"):
-    """`message tensorflow.metadata.v0.SliceSql`"""
+    """Computes a feature from the slice keys that an SQL expression gives for each example.
 
-    expression: str = field(1, "string", "`string expression = 1`")
+    Attributes:
+        expression: The SQL, whose result has to be a struct.
+        feature_value_type: The type of the new feature's values.
+        drop_struct_name: Leaves the struct's name out of the values.
+        int64_default_feature_value: The value to use when the SQL fails, for a feature of
+            integers.
+        float_default_feature_value: The value to use when the SQL fails, for a feature of
+            floats.
+        string_default_feature_value: The value to use when the SQL fails, for a feature
+            of strings.
+    """
+
+    expression: str = field(1, "string", "The SQL, whose result has to be a struct.")
     feature_value_type: SliceValueTypes = field(
         2,
         "tensorflow.metadata.v0.SliceValueTypes",
-        "`tensorflow.metadata.v0.SliceValueTypes feature_value_type = 2`",
+        "The type of the new feature's values.",
         json_name="featureValueType",
         enum=True,
     )
     drop_struct_name: bool = field(
-        3, "bool", "`bool drop_struct_name = 3`", json_name="dropStructName"
+        3, "bool", "Leaves the struct's name out of the values.", json_name="dropStructName"
     )
     int64_default_feature_value: int | None = field(
         4,
         "int64",
-        "`int64 int64_default_feature_value = 4`",
+        "The value to use when the SQL fails, for a feature of integers.",
         json_name="int64DefaultFeatureValue",
         oneof="default_feature_value_for_failed_sql",
     )
     float_default_feature_value: float | None = field(
         5,
         "float",
-        "`float float_default_feature_value = 5`",
+        "The value to use when the SQL fails, for a feature of floats.",
         json_name="floatDefaultFeatureValue",
         oneof="default_feature_value_for_failed_sql",
     )
     string_default_feature_value: str | None = field(
         6,
         "string",
-        "`string string_default_feature_value = 6`",
+        "The value to use when the SQL fails, for a feature of strings.",
         json_name="stringDefaultFeatureValue",
         oneof="default_feature_value_for_failed_sql",
     )
@@ -88,32 +125,37 @@ class ImageQualityDeriver(Message, proto_name="tensorflow.metadata.v0.ImageQuali
 
 
 class DerivedFeatureConfig(Message, proto_name="tensorflow.metadata.v0.DerivedFeatureConfig"):
-    """`message tensorflow.metadata.v0.DerivedFeatureConfig`"""
+    """Picks a ready-made way to compute a feature from others. Set one of the fields.
+
+    Attributes:
+        allowlist: Keeps only certain values.
+        argmax_top_k: Gives the positions of the largest values.
+        reduce_op: Reduces a list of values to one.
+        slice_sql: Evaluates an SQL expression.
+        image_quality: `tensorflow.metadata.v0.ImageQualityDeriver image_quality = 5`
+    """
 
     allowlist: AllowlistDeriver | None = field(
-        1,
-        "tensorflow.metadata.v0.AllowlistDeriver",
-        "`tensorflow.metadata.v0.AllowlistDeriver allowlist = 1`",
-        oneof="type",
+        1, "tensorflow.metadata.v0.AllowlistDeriver", "Keeps only certain values.", oneof="type"
     )
     argmax_top_k: ArgmaxTopK | None = field(
         2,
         "tensorflow.metadata.v0.ArgmaxTopK",
-        "`tensorflow.metadata.v0.ArgmaxTopK argmax_top_k = 2`",
+        "Gives the positions of the largest values.",
         json_name="argmaxTopK",
         oneof="type",
     )
     reduce_op: ReduceOp | None = field(
         3,
         "tensorflow.metadata.v0.ReduceOp",
-        "`tensorflow.metadata.v0.ReduceOp reduce_op = 3`",
+        "Reduces a list of values to one.",
         json_name="reduceOp",
         oneof="type",
     )
     slice_sql: SliceSql | None = field(
         4,
         "tensorflow.metadata.v0.SliceSql",
-        "`tensorflow.metadata.v0.SliceSql slice_sql = 4`",
+        "Evaluates an SQL expression.",
         json_name="sliceSql",
         oneof="type",
     )
@@ -127,22 +169,34 @@ class DerivedFeatureConfig(Message, proto_name="tensorflow.metadata.v0.DerivedFe
 
 
 class DerivedFeatureSource(Message, proto_name="tensorflow.metadata.v0.DerivedFeatureSource"):
-    """`message tensorflow.metadata.v0.DerivedFeatureSource`"""
+    """The origin of a feature that is not in the data, but computed so that it can be validated.
 
-    deriver_name: str = field(1, "string", "`string deriver_name = 1`", json_name="deriverName")
-    description: str = field(2, "string", "`string description = 2`")
+    Attributes:
+        deriver_name: The code that computes it.
+        description: What is computed, for people to read. May be empty.
+        source_path: The features that it is computed from.
+        declaratively_configured: True when this entry in the schema is what asks for the
+            feature, and not just a record of it.
+        config: The settings, if a ready-made deriver computes it.
+    """
+
+    deriver_name: str = field(1, "string", "The code that computes it.", json_name="deriverName")
+    description: str = field(2, "string", "What is computed, for people to read. May be empty.")
     source_path: list[Path] = field(
         3,
         "tensorflow.metadata.v0.Path",
-        "`repeated tensorflow.metadata.v0.Path source_path = 3`",
+        "The features that it is computed from.",
         json_name="sourcePath",
         repeated=True,
     )
     declaratively_configured: bool = field(
-        4, "bool", "`bool declaratively_configured = 4`", json_name="declarativelyConfigured"
+        4,
+        "bool",
+        "True when this entry in the schema is what asks for the feature, and not just a record of it.",
+        json_name="declarativelyConfigured",
     )
     config: DerivedFeatureConfig | None = field(
         5,
         "tensorflow.metadata.v0.DerivedFeatureConfig",
-        "`tensorflow.metadata.v0.DerivedFeatureConfig config = 5`",
+        "The settings, if a ready-made deriver computes it.",
     )

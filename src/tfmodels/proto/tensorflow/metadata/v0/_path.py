@@ -6,8 +6,17 @@ from tfmodels.model import Message, field
 
 
 class Path(Message, proto_name="tensorflow.metadata.v0.Path"):
-    """`message tensorflow.metadata.v0.Path`"""
+    """The way to a feature, which may lie inside structs.
+
+    Attributes:
+        step: The names from the outermost struct to the feature. A feature at the top has
+            only its own.
+    """
 
     step: list[str] = field(
-        1, "string", "`repeated string step = 1`", repeated=True, verifies_utf8=False
+        1,
+        "string",
+        "The names from the outermost struct to the feature. A feature at the top has only its own.",
+        repeated=True,
+        verifies_utf8=False,
     )

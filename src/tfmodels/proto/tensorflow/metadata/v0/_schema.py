@@ -9,37 +9,69 @@ from tfmodels.proto.tensorflow.metadata.v0._path import Path
 
 
 class LifecycleStage(Enum):
-    """`enum tensorflow.metadata.v0.LifecycleStage`"""
+    """How far along a feature is. Data Validation skips the features of some stages."""
 
     __proto_name__ = "tensorflow.metadata.v0.LifecycleStage"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "UNKNOWN_STAGE": "Not stated. The feature is checked.",
+        "PLANNED": "It is not in the data yet, and is not checked.",
+        "ALPHA": "It is being tried out, and is not checked.",
+        "BETA": "It is on its way into use, and is checked.",
+        "PRODUCTION": "It is in use, and is checked.",
+        "DEPRECATED": "It is on its way out, and is not checked.",
+        "DEBUG_ONLY": "It is only there to help find faults, and is not checked.",
+        "DISABLED": "It is switched off, and is not checked.",
+        "VALIDATION_DERIVED": "It is computed from other features for validation alone, and is checked.",
+    }
 
     UNKNOWN_STAGE = 0
+    """Not stated. The feature is checked."""
     PLANNED = 1
+    """It is not in the data yet, and is not checked."""
     ALPHA = 2
+    """It is being tried out, and is not checked."""
     BETA = 3
+    """It is on its way into use, and is checked."""
     PRODUCTION = 4
+    """It is in use, and is checked."""
     DEPRECATED = 5
+    """It is on its way out, and is not checked."""
     DEBUG_ONLY = 6
+    """It is only there to help find faults, and is not checked."""
     DISABLED = 7
+    """It is switched off, and is not checked."""
     VALIDATION_DERIVED = 9
+    """It is computed from other features for validation alone, and is checked."""
 
 
 class FeatureType(Enum):
-    """`enum tensorflow.metadata.v0.FeatureType`"""
+    """The kind of a feature's values."""
 
     __proto_name__ = "tensorflow.metadata.v0.FeatureType"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "TYPE_UNKNOWN": "Not stated.",
+        "BYTES": "Byte strings, text included: an Example's `bytes_list`.",
+        "INT": "Integers: an Example's `int64_list`.",
+        "FLOAT": "Floating-point numbers: an Example's `float_list`.",
+        "STRUCT": "Records of further features, which `struct_domain` lists.",
+    }
 
     TYPE_UNKNOWN = 0
+    """Not stated."""
     BYTES = 1
+    """Byte strings, text included: an Example's `bytes_list`."""
     INT = 2
+    """Integers: an Example's `int64_list`."""
     FLOAT = 3
+    """Floating-point numbers: an Example's `float_list`."""
     STRUCT = 4
+    """Records of further features, which `struct_domain` lists."""
 
 
 class StringDomainCategorical(Enum):
-    """`enum tensorflow.metadata.v0.StringDomain.Categorical`"""
+    """Whether a feature's strings are labels from a fixed set."""
 
     __proto_name__ = "tensorflow.metadata.v0.StringDomain.Categorical"
     __proto_closed__ = True
@@ -48,116 +80,246 @@ class StringDomainCategorical(Enum):
         "YES": "CATEGORICAL_YES",
         "NO": "CATEGORICAL_NO",
     }
+    __proto_descriptions__ = {
+        "CATEGORICAL_UNSPECIFIED": "Not stated, so each tool decides.",
+        "CATEGORICAL_YES": "They are, as with the names of countries.",
+        "CATEGORICAL_NO": "They are not, as with free text.",
+    }
 
     UNSPECIFIED = 0
+    """Not stated, so each tool decides."""
     YES = 1
+    """They are, as with the names of countries."""
     NO = 2
+    """They are not, as with free text."""
 
 
 class TimeDomainIntegerTimeFormat(Enum):
-    """`enum tensorflow.metadata.v0.TimeDomain.IntegerTimeFormat`"""
+    """The unit in which an integer counts time from the start of 1970."""
 
     __proto_name__ = "tensorflow.metadata.v0.TimeDomain.IntegerTimeFormat"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "FORMAT_UNKNOWN": "Not stated.",
+        "UNIX_DAYS": "Whole days.",
+        "UNIX_SECONDS": "Seconds, as in Unix time.",
+        "UNIX_MILLISECONDS": "Thousandths of a second.",
+        "UNIX_MICROSECONDS": "Millionths of a second.",
+        "UNIX_NANOSECONDS": "Billionths of a second.",
+    }
 
     FORMAT_UNKNOWN = 0
+    """Not stated."""
     UNIX_DAYS = 5
+    """Whole days."""
     UNIX_SECONDS = 1
+    """Seconds, as in Unix time."""
     UNIX_MILLISECONDS = 2
+    """Thousandths of a second."""
     UNIX_MICROSECONDS = 3
+    """Millionths of a second."""
     UNIX_NANOSECONDS = 4
+    """Billionths of a second."""
 
 
 class TimeOfDayDomainIntegerTimeOfDayFormat(Enum):
-    """`enum tensorflow.metadata.v0.TimeOfDayDomain.IntegerTimeOfDayFormat`"""
+    """How an integer encodes a time on the clock."""
 
     __proto_name__ = "tensorflow.metadata.v0.TimeOfDayDomain.IntegerTimeOfDayFormat"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "FORMAT_UNKNOWN": "Not stated.",
+        "PACKED_64_NANOS": "The hour, minute, second and nanosecond each have their own bits, as in ZetaSQL.",
+    }
 
     FORMAT_UNKNOWN = 0
+    """Not stated."""
     PACKED_64_NANOS = 1
+    """The hour, minute, second and nanosecond each have their own bits, as in ZetaSQL."""
 
 
 class HistogramSelectionType(Enum):
-    """`enum tensorflow.metadata.v0.HistogramSelection.Type`"""
+    """The kind of histogram to compare."""
 
     __proto_name__ = "tensorflow.metadata.v0.HistogramSelection.Type"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "DEFAULT": "Left to the validator.",
+        "QUANTILES": "The one whose buckets hold about equally many values.",
+        "STANDARD": "The one whose buckets are equally wide.",
+    }
 
     DEFAULT = 0
+    """Left to the validator."""
     QUANTILES = 1
+    """The one whose buckets hold about equally many values."""
     STANDARD = 2
+    """The one whose buckets are equally wide."""
 
 
 class TensorRepresentationRowPartitionDType(Enum):
-    """`enum tensorflow.metadata.v0.TensorRepresentation.RowPartitionDType`"""
+    """The integer type of a ragged tensor's row splits."""
 
     __proto_name__ = "tensorflow.metadata.v0.TensorRepresentation.RowPartitionDType"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "UNSPECIFIED": "Not stated, which means 64 bits.",
+        "INT64": "64 bits, as is usual in TensorFlow.",
+        "INT32": "32 bits, which takes less memory.",
+    }
 
     UNSPECIFIED = 0
+    """Not stated, which means 64 bits."""
     INT64 = 1
+    """64 bits, as is usual in TensorFlow."""
     INT32 = 2
+    """32 bits, which takes less memory."""
 
 
 class SequenceMetadataSequentialStatus(Enum):
-    """`enum tensorflow.metadata.v0.SequenceMetadata.SequentialStatus`"""
+    """Whether the order of a feature's values matters."""
 
     __proto_name__ = "tensorflow.metadata.v0.SequenceMetadata.SequentialStatus"
     __proto_closed__ = True
+    __proto_descriptions__ = {
+        "SEQUENTIAL_UNSPECIFIED": "Not stated.",
+        "SEQUENTIAL_YES": "It does, as in a history of clicks.",
+        "SEQUENTIAL_NO": "It does not, as in a set of tags.",
+    }
 
     SEQUENTIAL_UNSPECIFIED = 0
+    """Not stated."""
     SEQUENTIAL_YES = 1
+    """It does, as in a history of clicks."""
     SEQUENTIAL_NO = 2
+    """It does not, as in a set of tags."""
 
 
 class ValueCount(Message, proto_name="tensorflow.metadata.v0.ValueCount"):
-    """`message tensorflow.metadata.v0.ValueCount`"""
+    """How many values a feature may have in one example, or a list at one level.
 
-    min: int | None = field(1, "int64", "`optional int64 min = 1`", optional=True)
-    max: int | None = field(2, "int64", "`optional int64 max = 2`", optional=True)
+    Attributes:
+        min: The fewest. Absent means no limit.
+        max: The most. Absent means no limit, which differs from 0.
+    """
+
+    min: int | None = field(1, "int64", "The fewest. Absent means no limit.", optional=True)
+    max: int | None = field(
+        2, "int64", "The most. Absent means no limit, which differs from 0.", optional=True
+    )
 
 
 class IntDomain(Message, proto_name="tensorflow.metadata.v0.IntDomain"):
-    """`message tensorflow.metadata.v0.IntDomain`"""
+    """The integers that a feature may have.
+
+    Attributes:
+        name: What features call it, if it is one of the schema's shared domains.
+        min: The lowest allowed value. Absent means no limit, which differs from 0.
+        max: The highest allowed value. Absent means no limit, which differs from 0.
+        is_categorical: True when the numbers are ids and not amounts, so that statistics
+            count each value as they do strings.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "What features call it, if it is one of the schema's shared domains.",
+        optional=True,
+        verifies_utf8=False,
     )
-    min: int | None = field(3, "int64", "`optional int64 min = 3`", optional=True)
-    max: int | None = field(4, "int64", "`optional int64 max = 4`", optional=True)
+    min: int | None = field(
+        3,
+        "int64",
+        "The lowest allowed value. Absent means no limit, which differs from 0.",
+        optional=True,
+    )
+    max: int | None = field(
+        4,
+        "int64",
+        "The highest allowed value. Absent means no limit, which differs from 0.",
+        optional=True,
+    )
     is_categorical: bool | None = field(
-        5, "bool", "`optional bool is_categorical = 5`", json_name="isCategorical", optional=True
+        5,
+        "bool",
+        "True when the numbers are ids and not amounts, so that statistics count each value as they do strings.",
+        json_name="isCategorical",
+        optional=True,
     )
 
 
 class FloatDomain(Message, proto_name="tensorflow.metadata.v0.FloatDomain"):
-    """`message tensorflow.metadata.v0.FloatDomain`"""
+    """The floats that a feature may have.
+
+    Attributes:
+        name: What features call it, if it is one of the schema's shared domains.
+        min: The lowest allowed value. Absent means no limit, which differs from 0.
+        max: The highest allowed value. Absent means no limit, which differs from 0.
+        disallow_nan: Makes a NaN an anomaly.
+        disallow_inf: Makes an infinity of either sign an anomaly.
+        is_embedding: True when the values are the coordinates of a vector, and not
+            separate amounts.
+        is_categorical: True when the numbers are ids and not amounts, so that statistics
+            count each value as they do strings.
+        embedding_dim: The length of one vector, by which a flat list of several can be
+            cut up again.
+        embedding_type: What the vectors stand for, as free text.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "What features call it, if it is one of the schema's shared domains.",
+        optional=True,
+        verifies_utf8=False,
     )
-    min: float | None = field(3, "float", "`optional float min = 3`", optional=True)
-    max: float | None = field(4, "float", "`optional float max = 4`", optional=True)
+    min: float | None = field(
+        3,
+        "float",
+        "The lowest allowed value. Absent means no limit, which differs from 0.",
+        optional=True,
+    )
+    max: float | None = field(
+        4,
+        "float",
+        "The highest allowed value. Absent means no limit, which differs from 0.",
+        optional=True,
+    )
     disallow_nan: bool | None = field(
-        5, "bool", "`optional bool disallow_nan = 5`", json_name="disallowNan", optional=True
+        5, "bool", "Makes a NaN an anomaly.", json_name="disallowNan", optional=True
     )
     disallow_inf: bool | None = field(
-        6, "bool", "`optional bool disallow_inf = 6`", json_name="disallowInf", optional=True
+        6,
+        "bool",
+        "Makes an infinity of either sign an anomaly.",
+        json_name="disallowInf",
+        optional=True,
     )
     is_embedding: bool | None = field(
-        7, "bool", "`optional bool is_embedding = 7`", json_name="isEmbedding", optional=True
+        7,
+        "bool",
+        "True when the values are the coordinates of a vector, and not separate amounts.",
+        json_name="isEmbedding",
+        optional=True,
     )
     is_categorical: bool | None = field(
-        8, "bool", "`optional bool is_categorical = 8`", json_name="isCategorical", optional=True
+        8,
+        "bool",
+        "True when the numbers are ids and not amounts, so that statistics count each value as they do strings.",
+        json_name="isCategorical",
+        optional=True,
     )
     embedding_dim: int | None = field(
-        9, "int64", "`optional int64 embedding_dim = 9`", json_name="embeddingDim", optional=True
+        9,
+        "int64",
+        "The length of one vector, by which a flat list of several can be cut up again.",
+        json_name="embeddingDim",
+        optional=True,
     )
     embedding_type: str | None = field(
         10,
         "string",
-        "`optional string embedding_type = 10`",
+        "What the vectors stand for, as free text.",
         json_name="embeddingType",
         optional=True,
         verifies_utf8=False,
@@ -165,18 +327,29 @@ class FloatDomain(Message, proto_name="tensorflow.metadata.v0.FloatDomain"):
 
 
 class StringDomain(Message, proto_name="tensorflow.metadata.v0.StringDomain"):
-    """`message tensorflow.metadata.v0.StringDomain`"""
+    """The strings that a feature may have.
+
+    Attributes:
+        name: What features give as their `domain`, if it is one of the schema's shared
+            domains.
+        value: The allowed strings, each listed once.
+        is_categorical: Whether the strings are labels from a fixed set.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "What features give as their `domain`, if it is one of the schema's shared domains.",
+        optional=True,
+        verifies_utf8=False,
     )
     value: list[str] = field(
-        2, "string", "`repeated string value = 2`", repeated=True, verifies_utf8=False
+        2, "string", "The allowed strings, each listed once.", repeated=True, verifies_utf8=False
     )
     is_categorical: StringDomainCategorical | None = field(
         3,
         "tensorflow.metadata.v0.StringDomain.Categorical",
-        "`optional tensorflow.metadata.v0.StringDomain.Categorical is_categorical = 3`",
+        "Whether the strings are labels from a fixed set.",
         json_name="isCategorical",
         optional=True,
         enum=True,
@@ -184,15 +357,22 @@ class StringDomain(Message, proto_name="tensorflow.metadata.v0.StringDomain"):
 
 
 class BoolDomain(Message, proto_name="tensorflow.metadata.v0.BoolDomain"):
-    """`message tensorflow.metadata.v0.BoolDomain`"""
+    """Marks a feature as true or false: numbers must be 0 or 1, and strings one of the two given
+    here.
+
+    Attributes:
+        name: A label for the domain. May be absent.
+        true_value: The string that means true, such as `yes`.
+        false_value: The string that means false. It must differ from `true_value`.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1, "string", "A label for the domain. May be absent.", optional=True, verifies_utf8=False
     )
     true_value: str | None = field(
         2,
         "string",
-        "`optional string true_value = 2`",
+        "The string that means true, such as `yes`.",
         json_name="trueValue",
         optional=True,
         verifies_utf8=False,
@@ -200,7 +380,7 @@ class BoolDomain(Message, proto_name="tensorflow.metadata.v0.BoolDomain"):
     false_value: str | None = field(
         3,
         "string",
-        "`optional string false_value = 3`",
+        "The string that means false. It must differ from `true_value`.",
         json_name="falseValue",
         optional=True,
         verifies_utf8=False,
@@ -208,23 +388,37 @@ class BoolDomain(Message, proto_name="tensorflow.metadata.v0.BoolDomain"):
 
 
 class FeaturePresence(Message, proto_name="tensorflow.metadata.v0.FeaturePresence"):
-    """`message tensorflow.metadata.v0.FeaturePresence`"""
+    """In how many examples a feature must occur. It is required if either figure is above 0.
+
+    Attributes:
+        min_fraction: The least share of the examples, from 0 to 1; 1 means all.
+        min_count: The least number of examples.
+    """
 
     min_fraction: float | None = field(
-        1, "double", "`optional double min_fraction = 1`", json_name="minFraction", optional=True
+        1,
+        "double",
+        "The least share of the examples, from 0 to 1; 1 means all.",
+        json_name="minFraction",
+        optional=True,
     )
     min_count: int | None = field(
-        2, "int64", "`optional int64 min_count = 2`", json_name="minCount", optional=True
+        2, "int64", "The least number of examples.", json_name="minCount", optional=True
     )
 
 
 class DistributionConstraints(Message, proto_name="tensorflow.metadata.v0.DistributionConstraints"):
-    """`message tensorflow.metadata.v0.DistributionConstraints`"""
+    """How strictly a string domain is applied.
+
+    Attributes:
+        min_domain_mass: The least share of all values that must be in the domain, from 0
+            to 1. Absent means 1, so that any other value is an anomaly.
+    """
 
     min_domain_mass: float | None = field(
         1,
         "double",
-        "`optional double min_domain_mass = 1`",
+        "The least share of all values that must be in the domain, from 0 to 1. Absent means 1, so that any other value is an anomaly.",
         json_name="minDomainMass",
         optional=True,
         default=1.0,
@@ -232,18 +426,28 @@ class DistributionConstraints(Message, proto_name="tensorflow.metadata.v0.Distri
 
 
 class Annotation(Message, proto_name="tensorflow.metadata.v0.Annotation"):
-    """`message tensorflow.metadata.v0.Annotation`"""
+    """Notes on a schema or a feature. Validation ignores them.
+
+    Attributes:
+        tag: Short labels, by which tools can pick features.
+        comment: Remarks for people to read.
+        extra_metadata: Data that other tools attach, each in a message type of their own.
+    """
 
     tag: list[str] = field(
-        1, "string", "`repeated string tag = 1`", repeated=True, verifies_utf8=False
+        1,
+        "string",
+        "Short labels, by which tools can pick features.",
+        repeated=True,
+        verifies_utf8=False,
     )
     comment: list[str] = field(
-        2, "string", "`repeated string comment = 2`", repeated=True, verifies_utf8=False
+        2, "string", "Remarks for people to read.", repeated=True, verifies_utf8=False
     )
     extra_metadata: list[Any] = field(
         3,
         "google.protobuf.Any",
-        "`repeated google.protobuf.Any extra_metadata = 3`",
+        "Data that other tools attach, each in a message type of their own.",
         json_name="extraMetadata",
         repeated=True,
     )
@@ -252,87 +456,154 @@ class Annotation(Message, proto_name="tensorflow.metadata.v0.Annotation"):
 class FeaturePresenceWithinGroup(
     Message, proto_name="tensorflow.metadata.v0.FeaturePresenceWithinGroup"
 ):
-    """`message tensorflow.metadata.v0.FeaturePresenceWithinGroup`"""
+    """Whether a feature inside a struct must be there.
 
-    required: bool | None = field(1, "bool", "`optional bool required = 1`", optional=True)
+    Attributes:
+        required: True when every instance of the struct must have it.
+    """
+
+    required: bool | None = field(
+        1, "bool", "True when every instance of the struct must have it.", optional=True
+    )
 
 
 class InfinityNorm(Message, proto_name="tensorflow.metadata.v0.InfinityNorm"):
-    """`message tensorflow.metadata.v0.InfinityNorm`"""
+    """A limit on the largest change in the share of any one value.
 
-    threshold: float | None = field(1, "double", "`optional double threshold = 1`", optional=True)
+    Attributes:
+        threshold: The change above which there is an anomaly, from 0 to 1: 0.01 is one
+            percentage point.
+    """
+
+    threshold: float | None = field(
+        1,
+        "double",
+        "The change above which there is an anomaly, from 0 to 1: 0.01 is one percentage point.",
+        optional=True,
+    )
 
 
 class HistogramSelection(Message, proto_name="tensorflow.metadata.v0.HistogramSelection"):
-    """`message tensorflow.metadata.v0.HistogramSelection`"""
+    """Picks one of a numeric feature's histograms.
+
+    Attributes:
+        type: The kind of buckets.
+    """
 
     type: HistogramSelectionType | None = field(
         1,
         "tensorflow.metadata.v0.HistogramSelection.Type",
-        "`optional tensorflow.metadata.v0.HistogramSelection.Type type = 1`",
+        "The kind of buckets.",
         optional=True,
         enum=True,
     )
 
 
 class JensenShannonDivergence(Message, proto_name="tensorflow.metadata.v0.JensenShannonDivergence"):
-    """`message tensorflow.metadata.v0.JensenShannonDivergence`"""
+    """A limit on the Jensen-Shannon divergence of two distributions, which is estimated from
+    their histograms.
 
-    threshold: float | None = field(1, "double", "`optional double threshold = 1`", optional=True)
+    Attributes:
+        threshold: The divergence above which there is an anomaly, from 0 for equal
+            distributions to 1 for disjoint ones.
+        source: Which histograms of a numeric feature are compared.
+    """
+
+    threshold: float | None = field(
+        1,
+        "double",
+        "The divergence above which there is an anomaly, from 0 for equal distributions to 1 for disjoint ones.",
+        optional=True,
+    )
     source: HistogramSelection | None = field(
         2,
         "tensorflow.metadata.v0.HistogramSelection",
-        "`tensorflow.metadata.v0.HistogramSelection source = 2`",
+        "Which histograms of a numeric feature are compared.",
     )
 
 
 class NormalizedAbsoluteDifference(
     Message, proto_name="tensorflow.metadata.v0.NormalizedAbsoluteDifference"
 ):
-    """`message tensorflow.metadata.v0.NormalizedAbsoluteDifference`"""
+    """A limit on the largest change in the count of any one value, as a share of all the values
+    in both data sets.
 
-    threshold: float | None = field(1, "double", "`optional double threshold = 1`", optional=True)
+    Attributes:
+        threshold: The share above which there is an anomaly, from 0 to 1.
+    """
+
+    threshold: float | None = field(
+        1, "double", "The share above which there is an anomaly, from 0 to 1.", optional=True
+    )
 
 
 class FeatureComparator(Message, proto_name="tensorflow.metadata.v0.FeatureComparator"):
-    """`message tensorflow.metadata.v0.FeatureComparator`"""
+    """How far a feature's distribution may differ between two data sets. Each measure that has a
+    threshold is checked.
+
+    Attributes:
+        infinity_norm: By the value whose share changed most. For strings and categorical
+            features.
+        jensen_shannon_divergence: By the whole distribution. It also works for numbers.
+        normalized_abs_difference: By the value whose count changed most, so that a change
+            in the amount of data shows too.
+    """
 
     infinity_norm: InfinityNorm | None = field(
         1,
         "tensorflow.metadata.v0.InfinityNorm",
-        "`tensorflow.metadata.v0.InfinityNorm infinity_norm = 1`",
+        "By the value whose share changed most. For strings and categorical features.",
         json_name="infinityNorm",
     )
     jensen_shannon_divergence: JensenShannonDivergence | None = field(
         2,
         "tensorflow.metadata.v0.JensenShannonDivergence",
-        "`tensorflow.metadata.v0.JensenShannonDivergence jensen_shannon_divergence = 2`",
+        "By the whole distribution. It also works for numbers.",
         json_name="jensenShannonDivergence",
     )
     normalized_abs_difference: NormalizedAbsoluteDifference | None = field(
         3,
         "tensorflow.metadata.v0.NormalizedAbsoluteDifference",
-        "`tensorflow.metadata.v0.NormalizedAbsoluteDifference normalized_abs_difference = 3`",
+        "By the value whose count changed most, so that a change in the amount of data shows too.",
         json_name="normalizedAbsDifference",
     )
 
 
 class FixedShapeDim(Message, proto_name="tensorflow.metadata.v0.FixedShape.Dim"):
-    """`message tensorflow.metadata.v0.FixedShape.Dim`"""
+    """One axis of a fixed shape.
 
-    size: int | None = field(1, "int64", "`optional int64 size = 1`", optional=True)
+    Attributes:
+        size: How many entries it has. In a sparse tensor's `dense_shape`, -1 means
+            unknown.
+        name: A label for people to read. May be absent.
+    """
+
+    size: int | None = field(
+        1,
+        "int64",
+        "How many entries it has. In a sparse tensor's `dense_shape`, -1 means unknown.",
+        optional=True,
+    )
     name: str | None = field(
-        2, "string", "`optional string name = 2`", optional=True, verifies_utf8=False
+        2,
+        "string",
+        "A label for people to read. May be absent.",
+        optional=True,
+        verifies_utf8=False,
     )
 
 
 class FixedShape(Message, proto_name="tensorflow.metadata.v0.FixedShape"):
-    """`message tensorflow.metadata.v0.FixedShape`"""
+    """The shape of one example's values, without the batch axis.
+
+    Attributes:
+        dim: The axes, outermost first. Empty means a single value.
+    """
 
     dim: list[FixedShapeDim] = field(
         2,
         "tensorflow.metadata.v0.FixedShape.Dim",
-        "`repeated tensorflow.metadata.v0.FixedShape.Dim dim = 2`",
+        "The axes, outermost first. Empty means a single value.",
         repeated=True,
     )
 
@@ -340,22 +611,34 @@ class FixedShape(Message, proto_name="tensorflow.metadata.v0.FixedShape"):
 class FeatureCoverageConstraints(
     Message, proto_name="tensorflow.metadata.v0.FeatureCoverageConstraints"
 ):
-    """`message tensorflow.metadata.v0.FeatureCoverageConstraints`"""
+    """How much of a text feature must consist of known tokens.
+
+    Attributes:
+        min_coverage: The least share of the tokens that are known, from 0 to 1.
+        min_avg_token_length: The least mean length of the known tokens, in characters.
+        excluded_string_tokens: Tokens that are not counted at all, such as padding.
+        excluded_int_tokens: The same for tokens that are given by number.
+        oov_string_tokens: Tokens that count as unknown, such as `[UNK]`.
+    """
 
     min_coverage: float | None = field(
-        1, "float", "`optional float min_coverage = 1`", json_name="minCoverage", optional=True
+        1,
+        "float",
+        "The least share of the tokens that are known, from 0 to 1.",
+        json_name="minCoverage",
+        optional=True,
     )
     min_avg_token_length: float | None = field(
         2,
         "float",
-        "`optional float min_avg_token_length = 2`",
+        "The least mean length of the known tokens, in characters.",
         json_name="minAvgTokenLength",
         optional=True,
     )
     excluded_string_tokens: list[str] = field(
         3,
         "string",
-        "`repeated string excluded_string_tokens = 3`",
+        "Tokens that are not counted at all, such as padding.",
         json_name="excludedStringTokens",
         repeated=True,
         verifies_utf8=False,
@@ -363,14 +646,14 @@ class FeatureCoverageConstraints(
     excluded_int_tokens: list[int] = field(
         4,
         "int64",
-        "`repeated int64 excluded_int_tokens = 4`",
+        "The same for tokens that are given by number.",
         json_name="excludedIntTokens",
         repeated=True,
     )
     oov_string_tokens: list[str] = field(
         5,
         "string",
-        "`repeated string oov_string_tokens = 5`",
+        "Tokens that count as unknown, such as `[UNK]`.",
         json_name="oovStringTokens",
         repeated=True,
         verifies_utf8=False,
@@ -380,44 +663,47 @@ class FeatureCoverageConstraints(
 class SequenceValueConstraints(
     Message, proto_name="tensorflow.metadata.v0.SequenceValueConstraints"
 ):
-    """`message tensorflow.metadata.v0.SequenceValueConstraints`"""
+    """How often one token must or may occur in a text feature.
+
+    Attributes:
+        int_value: The token, by its number.
+        string_value: The token, as text.
+        min_per_sequence: The fewest times in each example.
+        max_per_sequence: The most times in each example.
+        min_fraction_of_sequences: The least share of the examples that have it, from 0 to
+            1.
+        max_fraction_of_sequences: The largest share of the examples that have it, from 0
+            to 1.
+    """
 
     int_value: int | None = field(
-        1, "int64", "`int64 int_value = 1`", json_name="intValue", oneof="value"
+        1, "int64", "The token, by its number.", json_name="intValue", oneof="value"
     )
     string_value: str | None = field(
         2,
         "string",
-        "`string string_value = 2`",
+        "The token, as text.",
         json_name="stringValue",
         oneof="value",
         verifies_utf8=False,
     )
     min_per_sequence: int | None = field(
-        3,
-        "int64",
-        "`optional int64 min_per_sequence = 3`",
-        json_name="minPerSequence",
-        optional=True,
+        3, "int64", "The fewest times in each example.", json_name="minPerSequence", optional=True
     )
     max_per_sequence: int | None = field(
-        4,
-        "int64",
-        "`optional int64 max_per_sequence = 4`",
-        json_name="maxPerSequence",
-        optional=True,
+        4, "int64", "The most times in each example.", json_name="maxPerSequence", optional=True
     )
     min_fraction_of_sequences: float | None = field(
         5,
         "float",
-        "`optional float min_fraction_of_sequences = 5`",
+        "The least share of the examples that have it, from 0 to 1.",
         json_name="minFractionOfSequences",
         optional=True,
     )
     max_fraction_of_sequences: float | None = field(
         6,
         "float",
-        "`optional float max_fraction_of_sequences = 6`",
+        "The largest share of the examples that have it, from 0 to 1.",
         json_name="maxFractionOfSequences",
         optional=True,
     )
@@ -426,12 +712,20 @@ class SequenceValueConstraints(
 class SequenceLengthConstraints(
     Message, proto_name="tensorflow.metadata.v0.SequenceLengthConstraints"
 ):
-    """`message tensorflow.metadata.v0.SequenceLengthConstraints`"""
+    """How many tokens each example of a text feature may have.
+
+    Attributes:
+        excluded_int_value: Tokens that do not count toward the length, such as padding,
+            by number.
+        excluded_string_value: Tokens that do not count toward the length, as text.
+        min_sequence_length: The fewest tokens.
+        max_sequence_length: The most tokens.
+    """
 
     excluded_int_value: list[int] = field(
         1,
         "int64",
-        "`repeated int64 excluded_int_value = 1`",
+        "Tokens that do not count toward the length, such as padding, by number.",
         json_name="excludedIntValue",
         repeated=True,
         packed=False,
@@ -439,87 +733,103 @@ class SequenceLengthConstraints(
     excluded_string_value: list[str] = field(
         2,
         "string",
-        "`repeated string excluded_string_value = 2`",
+        "Tokens that do not count toward the length, as text.",
         json_name="excludedStringValue",
         repeated=True,
         verifies_utf8=False,
     )
     min_sequence_length: int | None = field(
-        3,
-        "int64",
-        "`optional int64 min_sequence_length = 3`",
-        json_name="minSequenceLength",
-        optional=True,
+        3, "int64", "The fewest tokens.", json_name="minSequenceLength", optional=True
     )
     max_sequence_length: int | None = field(
-        4,
-        "int64",
-        "`optional int64 max_sequence_length = 4`",
-        json_name="maxSequenceLength",
-        optional=True,
+        4, "int64", "The most tokens.", json_name="maxSequenceLength", optional=True
     )
 
 
 class NaturalLanguageDomain(Message, proto_name="tensorflow.metadata.v0.NaturalLanguageDomain"):
-    """`message tensorflow.metadata.v0.NaturalLanguageDomain`"""
+    """Marks a feature as text, and may set limits on its tokens.
+
+    Attributes:
+        vocabulary: The name of the vocabulary that maps tokens to integers. The options
+            of the statistics say which file has it.
+        coverage: How much of the text must be known tokens.
+        token_constraints: How often particular tokens must or may occur.
+        sequence_length_constraints: How many tokens an example may have.
+    """
 
     vocabulary: str | None = field(
-        1, "string", "`optional string vocabulary = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "The name of the vocabulary that maps tokens to integers. The options of the statistics say which file has it.",
+        optional=True,
+        verifies_utf8=False,
     )
     coverage: FeatureCoverageConstraints | None = field(
         2,
         "tensorflow.metadata.v0.FeatureCoverageConstraints",
-        "`tensorflow.metadata.v0.FeatureCoverageConstraints coverage = 2`",
+        "How much of the text must be known tokens.",
     )
     token_constraints: list[SequenceValueConstraints] = field(
         3,
         "tensorflow.metadata.v0.SequenceValueConstraints",
-        "`repeated tensorflow.metadata.v0.SequenceValueConstraints token_constraints = 3`",
+        "How often particular tokens must or may occur.",
         json_name="tokenConstraints",
         repeated=True,
     )
     sequence_length_constraints: SequenceLengthConstraints | None = field(
         5,
         "tensorflow.metadata.v0.SequenceLengthConstraints",
-        "`tensorflow.metadata.v0.SequenceLengthConstraints sequence_length_constraints = 5`",
+        "How many tokens an example may have.",
         json_name="sequenceLengthConstraints",
     )
 
 
 class ImageDomain(Message, proto_name="tensorflow.metadata.v0.ImageDomain"):
-    """`message tensorflow.metadata.v0.ImageDomain`"""
+    """Marks a feature as image files, and may set limits on them.
+
+    Attributes:
+        minimum_supported_image_fraction: The least share that is in a format which
+            TensorFlow decodes, from 0 to 1. It needs statistics for semantic domains.
+        max_image_byte_size: The largest allowed file, in bytes.
+    """
 
     minimum_supported_image_fraction: float | None = field(
         1,
         "float",
-        "`optional float minimum_supported_image_fraction = 1`",
+        "The least share that is in a format which TensorFlow decodes, from 0 to 1. It needs statistics for semantic domains.",
         json_name="minimumSupportedImageFraction",
         optional=True,
     )
     max_image_byte_size: int | None = field(
         2,
         "int64",
-        "`optional int64 max_image_byte_size = 2`",
+        "The largest allowed file, in bytes.",
         json_name="maxImageByteSize",
         optional=True,
     )
 
 
 class MidDomain(Message, proto_name="tensorflow.metadata.v0.MIDDomain"):
-    """`message tensorflow.metadata.v0.MIDDomain`"""
+    """Marks a feature as ids of entities in a knowledge graph, such as `/m/0dl567`. It has no
+    fields."""
 
 
 class UrlDomain(Message, proto_name="tensorflow.metadata.v0.URLDomain"):
-    """`message tensorflow.metadata.v0.URLDomain`"""
+    """Marks a feature as web addresses. It has no fields."""
 
 
 class TimeDomain(Message, proto_name="tensorflow.metadata.v0.TimeDomain"):
-    """`message tensorflow.metadata.v0.TimeDomain`"""
+    """Marks a feature as dates or instants, and says how they are written.
+
+    Attributes:
+        string_format: For strings, a pattern as for `strptime`, such as `%Y-%m-%d`.
+        integer_format: For integers, the unit.
+    """
 
     string_format: str | None = field(
         1,
         "string",
-        "`string string_format = 1`",
+        "For strings, a pattern as for `strptime`, such as `%Y-%m-%d`.",
         json_name="stringFormat",
         oneof="format",
         verifies_utf8=False,
@@ -527,7 +837,7 @@ class TimeDomain(Message, proto_name="tensorflow.metadata.v0.TimeDomain"):
     integer_format: TimeDomainIntegerTimeFormat | None = field(
         2,
         "tensorflow.metadata.v0.TimeDomain.IntegerTimeFormat",
-        "`tensorflow.metadata.v0.TimeDomain.IntegerTimeFormat integer_format = 2`",
+        "For integers, the unit.",
         json_name="integerFormat",
         oneof="format",
         enum=True,
@@ -537,72 +847,112 @@ class TimeDomain(Message, proto_name="tensorflow.metadata.v0.TimeDomain"):
 class SparseFeatureIndexFeature(
     Message, proto_name="tensorflow.metadata.v0.SparseFeature.IndexFeature"
 ):
-    """`message tensorflow.metadata.v0.SparseFeature.IndexFeature`"""
+    """The positions along one axis of a sparse tensor.
+
+    Attributes:
+        name: An `INT` feature beside the sparse one. The `max` of its `int_domain`, plus
+            1, is the axis's size.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "An `INT` feature beside the sparse one. The `max` of its `int_domain`, plus 1, is the axis's size.",
+        optional=True,
+        verifies_utf8=False,
     )
 
 
 class SparseFeatureValueFeature(
     Message, proto_name="tensorflow.metadata.v0.SparseFeature.ValueFeature"
 ):
-    """`message tensorflow.metadata.v0.SparseFeature.ValueFeature`"""
+    """The values of a sparse tensor.
+
+    Attributes:
+        name: A feature beside the sparse one.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1, "string", "A feature beside the sparse one.", optional=True, verifies_utf8=False
     )
 
 
 class SparseFeature(Message, proto_name="tensorflow.metadata.v0.SparseFeature"):
-    """`message tensorflow.metadata.v0.SparseFeature`"""
+    """A sparse tensor whose indices and values are separate features. In every example they must
+    be equally long.
+
+    Attributes:
+        name: What the tensor is called. No other feature may have this name.
+        deprecated: Deprecated. Use `lifecycle_stage`. True exempts it from all checks.
+        presence: Deprecated. State it on the features of the indices and values.
+        dense_shape: The size of the tensor along each axis.
+        index_feature: The feature that gives the positions along each axis, outermost
+            first.
+        lifecycle_stage: How far along it is, which decides whether it is checked.
+        is_sorted: True when the entries are already in row-major order, so that parsing
+            need not sort them.
+        value_feature: The feature that gives the values.
+        type: Deprecated. The type is that of the feature of the values.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "What the tensor is called. No other feature may have this name.",
+        optional=True,
+        verifies_utf8=False,
     )
     deprecated: bool | None = field(
-        2, "bool", "`optional bool deprecated = 2`", optional=True, deprecated=True
+        2,
+        "bool",
+        "Deprecated. Use `lifecycle_stage`. True exempts it from all checks.",
+        optional=True,
+        deprecated=True,
     )
     presence: FeaturePresence | None = field(
         4,
         "tensorflow.metadata.v0.FeaturePresence",
-        "`tensorflow.metadata.v0.FeaturePresence presence = 4`",
+        "Deprecated. State it on the features of the indices and values.",
         deprecated=True,
     )
     dense_shape: FixedShape | None = field(
         5,
         "tensorflow.metadata.v0.FixedShape",
-        "`tensorflow.metadata.v0.FixedShape dense_shape = 5`",
+        "The size of the tensor along each axis.",
         json_name="denseShape",
     )
     index_feature: list[SparseFeatureIndexFeature] = field(
         6,
         "tensorflow.metadata.v0.SparseFeature.IndexFeature",
-        "`repeated tensorflow.metadata.v0.SparseFeature.IndexFeature index_feature = 6`",
+        "The feature that gives the positions along each axis, outermost first.",
         json_name="indexFeature",
         repeated=True,
     )
     lifecycle_stage: LifecycleStage | None = field(
         7,
         "tensorflow.metadata.v0.LifecycleStage",
-        "`optional tensorflow.metadata.v0.LifecycleStage lifecycle_stage = 7`",
+        "How far along it is, which decides whether it is checked.",
         json_name="lifecycleStage",
         optional=True,
         enum=True,
     )
     is_sorted: bool | None = field(
-        8, "bool", "`optional bool is_sorted = 8`", json_name="isSorted", optional=True
+        8,
+        "bool",
+        "True when the entries are already in row-major order, so that parsing need not sort them.",
+        json_name="isSorted",
+        optional=True,
     )
     value_feature: SparseFeatureValueFeature | None = field(
         9,
         "tensorflow.metadata.v0.SparseFeature.ValueFeature",
-        "`tensorflow.metadata.v0.SparseFeature.ValueFeature value_feature = 9`",
+        "The feature that gives the values.",
         json_name="valueFeature",
     )
     type: FeatureType | None = field(
         10,
         "tensorflow.metadata.v0.FeatureType",
-        "`optional tensorflow.metadata.v0.FeatureType type = 10`",
+        "Deprecated. The type is that of the feature of the values.",
         optional=True,
         enum=True,
         deprecated=True,
@@ -610,30 +960,37 @@ class SparseFeature(Message, proto_name="tensorflow.metadata.v0.SparseFeature"):
 
 
 class StructDomain(Message, proto_name="tensorflow.metadata.v0.StructDomain"):
-    """`message tensorflow.metadata.v0.StructDomain`"""
+    """The contents of a `STRUCT` feature.
+
+    Attributes:
+        feature: The features inside it.
+        sparse_feature: Sparse tensors that are each made of several of those.
+    """
 
     feature: list[Feature] = field(
-        1,
-        "tensorflow.metadata.v0.Feature",
-        "`repeated tensorflow.metadata.v0.Feature feature = 1`",
-        repeated=True,
+        1, "tensorflow.metadata.v0.Feature", "The features inside it.", repeated=True
     )
     sparse_feature: list[SparseFeature] = field(
         2,
         "tensorflow.metadata.v0.SparseFeature",
-        "`repeated tensorflow.metadata.v0.SparseFeature sparse_feature = 2`",
+        "Sparse tensors that are each made of several of those.",
         json_name="sparseFeature",
         repeated=True,
     )
 
 
 class TimeOfDayDomain(Message, proto_name="tensorflow.metadata.v0.TimeOfDayDomain"):
-    """`message tensorflow.metadata.v0.TimeOfDayDomain`"""
+    """Marks a feature as times on the clock, and says how they are written.
+
+    Attributes:
+        string_format: For strings, a pattern as for `strptime`, such as `%H:%M:%S`.
+        integer_format: For integers, the encoding.
+    """
 
     string_format: str | None = field(
         1,
         "string",
-        "`string string_format = 1`",
+        "For strings, a pattern as for `strptime`, such as `%H:%M:%S`.",
         json_name="stringFormat",
         oneof="format",
         verifies_utf8=False,
@@ -641,7 +998,7 @@ class TimeOfDayDomain(Message, proto_name="tensorflow.metadata.v0.TimeOfDayDomai
     integer_format: TimeOfDayDomainIntegerTimeOfDayFormat | None = field(
         2,
         "tensorflow.metadata.v0.TimeOfDayDomain.IntegerTimeOfDayFormat",
-        "`tensorflow.metadata.v0.TimeOfDayDomain.IntegerTimeOfDayFormat integer_format = 2`",
+        "For integers, the encoding.",
         json_name="integerFormat",
         oneof="format",
         enum=True,
@@ -649,31 +1006,48 @@ class TimeOfDayDomain(Message, proto_name="tensorflow.metadata.v0.TimeOfDayDomai
 
 
 class UniqueConstraints(Message, proto_name="tensorflow.metadata.v0.UniqueConstraints"):
-    """`message tensorflow.metadata.v0.UniqueConstraints`"""
+    """How many different values a feature may have over the whole data set.
 
-    min: int | None = field(1, "int64", "`optional int64 min = 1`", optional=True)
-    max: int | None = field(2, "int64", "`optional int64 max = 2`", optional=True)
+    Attributes:
+        min: The fewest. Absent means no limit.
+        max: The most. Absent means no limit.
+    """
+
+    min: int | None = field(1, "int64", "The fewest. Absent means no limit.", optional=True)
+    max: int | None = field(2, "int64", "The most. Absent means no limit.", optional=True)
 
 
 class ValueCountList(Message, proto_name="tensorflow.metadata.v0.ValueCountList"):
-    """`message tensorflow.metadata.v0.ValueCountList`"""
+    """How long a feature's nested lists may be.
+
+    Attributes:
+        value_count: One entry for each level, outermost first. There must be as many as
+            the data has levels.
+    """
 
     value_count: list[ValueCount] = field(
         1,
         "tensorflow.metadata.v0.ValueCount",
-        "`repeated tensorflow.metadata.v0.ValueCount value_count = 1`",
+        "One entry for each level, outermost first. There must be as many as the data has levels.",
         json_name="valueCount",
         repeated=True,
     )
 
 
 class SequenceMetadata(Message, proto_name="tensorflow.metadata.v0.SequenceMetadata"):
-    """`message tensorflow.metadata.v0.SequenceMetadata`"""
+    """How tools that build models should treat a feature's values as a sequence.
+
+    Attributes:
+        sequential_status: Whether their order matters.
+        joint_group: A name shared by the features whose sequences run side by side, and
+            are to be modelled together.
+        sequence_truncation_limit: The most values of a sequence that are to be used.
+    """
 
     sequential_status: SequenceMetadataSequentialStatus | None = field(
         3,
         "tensorflow.metadata.v0.SequenceMetadata.SequentialStatus",
-        "`optional tensorflow.metadata.v0.SequenceMetadata.SequentialStatus sequential_status = 3`",
+        "Whether their order matters.",
         json_name="sequentialStatus",
         optional=True,
         enum=True,
@@ -681,7 +1055,7 @@ class SequenceMetadata(Message, proto_name="tensorflow.metadata.v0.SequenceMetad
     joint_group: str | None = field(
         4,
         "string",
-        "`optional string joint_group = 4`",
+        "A name shared by the features whose sequences run side by side, and are to be modelled together.",
         json_name="jointGroup",
         optional=True,
         verifies_utf8=False,
@@ -689,18 +1063,18 @@ class SequenceMetadata(Message, proto_name="tensorflow.metadata.v0.SequenceMetad
     sequence_truncation_limit: int | None = field(
         5,
         "int64",
-        "`optional int64 sequence_truncation_limit = 5`",
+        "The most values of a sequence that are to be used.",
         json_name="sequenceTruncationLimit",
         optional=True,
     )
 
 
 class AudioDomain(Message, proto_name="tensorflow.metadata.v0.AudioDomain"):
-    """`message tensorflow.metadata.v0.AudioDomain`"""
+    """Marks a feature as sound. It has no fields."""
 
 
 class VideoDomain(Message, proto_name="tensorflow.metadata.v0.VideoDomain"):
-    """`message tensorflow.metadata.v0.VideoDomain`"""
+    """Marks a feature as video. It has no fields."""
 
 
 class ContentChunkDomain(Message, proto_name="tensorflow.metadata.v0.ContentChunkDomain"):
@@ -708,93 +1082,151 @@ class ContentChunkDomain(Message, proto_name="tensorflow.metadata.v0.ContentChun
 
 
 class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
-    """`message tensorflow.metadata.v0.Feature`"""
+    """What is expected of one feature: its type, how often it occurs, how many values it has,
+    and which.
+
+    Attributes:
+        name: Its key in the examples, or in the struct around it.
+        deprecated: Deprecated. Use `lifecycle_stage`. True exempts the feature from all
+            checks.
+        value_count: How many values an example that has the feature may give. It excludes
+            `shape` and `value_counts`.
+        type: The kind of values.
+        domain: The name of one of the schema's shared domains, such as an entry of its
+            `string_domain`.
+        int_domain: The values are integers in a range, or strings that spell them.
+        float_domain: The values are floats in a range, or strings that spell them.
+        string_domain: The values come from a list of strings.
+        bool_domain: The values stand for true and false.
+        presence: In how many examples it must occur. Absent means that it is optional.
+        distribution_constraints: What share of the values may lie outside a string
+            domain.
+        annotation: Notes on the feature, which are not checked.
+        group_presence: For a feature inside a struct, whether each instance of the struct
+            must have it.
+        skew_comparator: How far its distribution in serving may be from that in training.
+        not_in_environment: The settings in which it is not expected, such as `SERVING`
+            for a label.
+        in_environment: The settings in which it is expected beyond the schema's defaults.
+            It outweighs `not_in_environment`.
+        drift_comparator: How far its distribution may move from one span of data to the
+            next.
+        lifecycle_stage: How far along it is, which decides whether it is checked. Absent
+            means that it is.
+        shape: The fixed shape of each example's values, which makes it a dense tensor. It
+            excludes `value_count` and `value_counts`.
+        natural_language_domain: The values are text, or its tokens.
+        image_domain: The values are image files.
+        mid_domain: The values are ids of entities in a knowledge graph.
+        url_domain: The values are web addresses.
+        time_domain: The values are dates or instants.
+        struct_domain: For a `STRUCT`, the features inside it.
+        time_of_day_domain: The values are times on the clock, without a date.
+        unique_constraints: How many different values the whole data set may have. Only
+            for strings and categorical features.
+        value_counts: For nested lists, how long they may be at each level. It excludes
+            `shape` and `value_count`.
+        validation_derived_source: Marks a feature that is not in the data but computed
+            for validation, and says from what.
+        sequence_metadata: Whether the values form a sequence, for tools that build
+            models.
+        audio_domain: The values are sound.
+        video_domain: The values are video.
+        content_chunk_domain: `tensorflow.metadata.v0.ContentChunkDomain
+            content_chunk_domain = 38`
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "Its key in the examples, or in the struct around it.",
+        optional=True,
+        verifies_utf8=False,
     )
     deprecated: bool | None = field(
-        2, "bool", "`optional bool deprecated = 2`", optional=True, deprecated=True
+        2,
+        "bool",
+        "Deprecated. Use `lifecycle_stage`. True exempts the feature from all checks.",
+        optional=True,
+        deprecated=True,
     )
     value_count: ValueCount | None = field(
         5,
         "tensorflow.metadata.v0.ValueCount",
-        "`tensorflow.metadata.v0.ValueCount value_count = 5`",
+        "How many values an example that has the feature may give. It excludes `shape` and `value_counts`.",
         json_name="valueCount",
         oneof="shape_type",
     )
     type: FeatureType | None = field(
-        6,
-        "tensorflow.metadata.v0.FeatureType",
-        "`optional tensorflow.metadata.v0.FeatureType type = 6`",
-        optional=True,
-        enum=True,
+        6, "tensorflow.metadata.v0.FeatureType", "The kind of values.", optional=True, enum=True
     )
     domain: str | None = field(
-        7, "string", "`string domain = 7`", oneof="domain_info", verifies_utf8=False
+        7,
+        "string",
+        "The name of one of the schema's shared domains, such as an entry of its `string_domain`.",
+        oneof="domain_info",
+        verifies_utf8=False,
     )
     int_domain: IntDomain | None = field(
         9,
         "tensorflow.metadata.v0.IntDomain",
-        "`tensorflow.metadata.v0.IntDomain int_domain = 9`",
+        "The values are integers in a range, or strings that spell them.",
         json_name="intDomain",
         oneof="domain_info",
     )
     float_domain: FloatDomain | None = field(
         10,
         "tensorflow.metadata.v0.FloatDomain",
-        "`tensorflow.metadata.v0.FloatDomain float_domain = 10`",
+        "The values are floats in a range, or strings that spell them.",
         json_name="floatDomain",
         oneof="domain_info",
     )
     string_domain: StringDomain | None = field(
         11,
         "tensorflow.metadata.v0.StringDomain",
-        "`tensorflow.metadata.v0.StringDomain string_domain = 11`",
+        "The values come from a list of strings.",
         json_name="stringDomain",
         oneof="domain_info",
     )
     bool_domain: BoolDomain | None = field(
         13,
         "tensorflow.metadata.v0.BoolDomain",
-        "`tensorflow.metadata.v0.BoolDomain bool_domain = 13`",
+        "The values stand for true and false.",
         json_name="boolDomain",
         oneof="domain_info",
     )
     presence: FeaturePresence | None = field(
         14,
         "tensorflow.metadata.v0.FeaturePresence",
-        "`tensorflow.metadata.v0.FeaturePresence presence = 14`",
+        "In how many examples it must occur. Absent means that it is optional.",
         oneof="presence_constraints",
     )
     distribution_constraints: DistributionConstraints | None = field(
         15,
         "tensorflow.metadata.v0.DistributionConstraints",
-        "`tensorflow.metadata.v0.DistributionConstraints distribution_constraints = 15`",
+        "What share of the values may lie outside a string domain.",
         json_name="distributionConstraints",
     )
     annotation: Annotation | None = field(
-        16,
-        "tensorflow.metadata.v0.Annotation",
-        "`tensorflow.metadata.v0.Annotation annotation = 16`",
+        16, "tensorflow.metadata.v0.Annotation", "Notes on the feature, which are not checked."
     )
     group_presence: FeaturePresenceWithinGroup | None = field(
         17,
         "tensorflow.metadata.v0.FeaturePresenceWithinGroup",
-        "`tensorflow.metadata.v0.FeaturePresenceWithinGroup group_presence = 17`",
+        "For a feature inside a struct, whether each instance of the struct must have it.",
         json_name="groupPresence",
         oneof="presence_constraints",
     )
     skew_comparator: FeatureComparator | None = field(
         18,
         "tensorflow.metadata.v0.FeatureComparator",
-        "`tensorflow.metadata.v0.FeatureComparator skew_comparator = 18`",
+        "How far its distribution in serving may be from that in training.",
         json_name="skewComparator",
     )
     not_in_environment: list[str] = field(
         19,
         "string",
-        "`repeated string not_in_environment = 19`",
+        "The settings in which it is not expected, such as `SERVING` for a label.",
         json_name="notInEnvironment",
         repeated=True,
         verifies_utf8=False,
@@ -802,7 +1234,7 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     in_environment: list[str] = field(
         20,
         "string",
-        "`repeated string in_environment = 20`",
+        "The settings in which it is expected beyond the schema's defaults. It outweighs `not_in_environment`.",
         json_name="inEnvironment",
         repeated=True,
         verifies_utf8=False,
@@ -810,13 +1242,13 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     drift_comparator: FeatureComparator | None = field(
         21,
         "tensorflow.metadata.v0.FeatureComparator",
-        "`tensorflow.metadata.v0.FeatureComparator drift_comparator = 21`",
+        "How far its distribution may move from one span of data to the next.",
         json_name="driftComparator",
     )
     lifecycle_stage: LifecycleStage | None = field(
         22,
         "tensorflow.metadata.v0.LifecycleStage",
-        "`optional tensorflow.metadata.v0.LifecycleStage lifecycle_stage = 22`",
+        "How far along it is, which decides whether it is checked. Absent means that it is.",
         json_name="lifecycleStage",
         optional=True,
         enum=True,
@@ -824,94 +1256,94 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     shape: FixedShape | None = field(
         23,
         "tensorflow.metadata.v0.FixedShape",
-        "`tensorflow.metadata.v0.FixedShape shape = 23`",
+        "The fixed shape of each example's values, which makes it a dense tensor. It excludes `value_count` and `value_counts`.",
         oneof="shape_type",
     )
     natural_language_domain: NaturalLanguageDomain | None = field(
         24,
         "tensorflow.metadata.v0.NaturalLanguageDomain",
-        "`tensorflow.metadata.v0.NaturalLanguageDomain natural_language_domain = 24`",
+        "The values are text, or its tokens.",
         json_name="naturalLanguageDomain",
         oneof="domain_info",
     )
     image_domain: ImageDomain | None = field(
         25,
         "tensorflow.metadata.v0.ImageDomain",
-        "`tensorflow.metadata.v0.ImageDomain image_domain = 25`",
+        "The values are image files.",
         json_name="imageDomain",
         oneof="domain_info",
     )
     mid_domain: MidDomain | None = field(
         26,
         "tensorflow.metadata.v0.MIDDomain",
-        "`tensorflow.metadata.v0.MIDDomain mid_domain = 26`",
+        "The values are ids of entities in a knowledge graph.",
         json_name="midDomain",
         oneof="domain_info",
     )
     url_domain: UrlDomain | None = field(
         27,
         "tensorflow.metadata.v0.URLDomain",
-        "`tensorflow.metadata.v0.URLDomain url_domain = 27`",
+        "The values are web addresses.",
         json_name="urlDomain",
         oneof="domain_info",
     )
     time_domain: TimeDomain | None = field(
         28,
         "tensorflow.metadata.v0.TimeDomain",
-        "`tensorflow.metadata.v0.TimeDomain time_domain = 28`",
+        "The values are dates or instants.",
         json_name="timeDomain",
         oneof="domain_info",
     )
     struct_domain: StructDomain | None = field(
         29,
         "tensorflow.metadata.v0.StructDomain",
-        "`tensorflow.metadata.v0.StructDomain struct_domain = 29`",
+        "For a `STRUCT`, the features inside it.",
         json_name="structDomain",
         oneof="domain_info",
     )
     time_of_day_domain: TimeOfDayDomain | None = field(
         30,
         "tensorflow.metadata.v0.TimeOfDayDomain",
-        "`tensorflow.metadata.v0.TimeOfDayDomain time_of_day_domain = 30`",
+        "The values are times on the clock, without a date.",
         json_name="timeOfDayDomain",
         oneof="domain_info",
     )
     unique_constraints: UniqueConstraints | None = field(
         31,
         "tensorflow.metadata.v0.UniqueConstraints",
-        "`tensorflow.metadata.v0.UniqueConstraints unique_constraints = 31`",
+        "How many different values the whole data set may have. Only for strings and categorical features.",
         json_name="uniqueConstraints",
     )
     value_counts: ValueCountList | None = field(
         32,
         "tensorflow.metadata.v0.ValueCountList",
-        "`tensorflow.metadata.v0.ValueCountList value_counts = 32`",
+        "For nested lists, how long they may be at each level. It excludes `shape` and `value_count`.",
         json_name="valueCounts",
         oneof="shape_type",
     )
     validation_derived_source: DerivedFeatureSource | None = field(
         34,
         "tensorflow.metadata.v0.DerivedFeatureSource",
-        "`tensorflow.metadata.v0.DerivedFeatureSource validation_derived_source = 34`",
+        "Marks a feature that is not in the data but computed for validation, and says from what.",
         json_name="validationDerivedSource",
     )
     sequence_metadata: SequenceMetadata | None = field(
         35,
         "tensorflow.metadata.v0.SequenceMetadata",
-        "`tensorflow.metadata.v0.SequenceMetadata sequence_metadata = 35`",
+        "Whether the values form a sequence, for tools that build models.",
         json_name="sequenceMetadata",
     )
     audio_domain: AudioDomain | None = field(
         36,
         "tensorflow.metadata.v0.AudioDomain",
-        "`tensorflow.metadata.v0.AudioDomain audio_domain = 36`",
+        "The values are sound.",
         json_name="audioDomain",
         oneof="domain_info",
     )
     video_domain: VideoDomain | None = field(
         37,
         "tensorflow.metadata.v0.VideoDomain",
-        "`tensorflow.metadata.v0.VideoDomain video_domain = 37`",
+        "The values are video.",
         json_name="videoDomain",
         oneof="domain_info",
     )
@@ -925,74 +1357,100 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
 
 
 class NumericValueComparator(Message, proto_name="tensorflow.metadata.v0.NumericValueComparator"):
-    """`message tensorflow.metadata.v0.NumericValueComparator`"""
+    """Bounds on the ratio of a number to its earlier value.
+
+    Attributes:
+        min_fraction_threshold: The lowest ratio, such as 0.9 to allow a fall by a tenth.
+            Absent means no limit.
+        max_fraction_threshold: The highest ratio, such as 1.1 to allow a rise by a tenth.
+            Absent means no limit.
+    """
 
     min_fraction_threshold: float | None = field(
         1,
         "double",
-        "`optional double min_fraction_threshold = 1`",
+        "The lowest ratio, such as 0.9 to allow a fall by a tenth. Absent means no limit.",
         json_name="minFractionThreshold",
         optional=True,
     )
     max_fraction_threshold: float | None = field(
         2,
         "double",
-        "`optional double max_fraction_threshold = 2`",
+        "The highest ratio, such as 1.1 to allow a rise by a tenth. Absent means no limit.",
         json_name="maxFractionThreshold",
         optional=True,
     )
 
 
 class DatasetConstraints(Message, proto_name="tensorflow.metadata.v0.DatasetConstraints"):
-    """`message tensorflow.metadata.v0.DatasetConstraints`"""
+    """Limits on the number of examples in a data set.
+
+    Attributes:
+        num_examples_drift_comparator: How the number may compare with that of the
+            previous span of data.
+        num_examples_version_comparator: How the number may compare with that of the
+            previous version of the same span.
+        min_examples_count: The fewest examples. Absent means no limit.
+        max_examples_count: The most examples. Absent means no limit.
+    """
 
     num_examples_drift_comparator: NumericValueComparator | None = field(
         1,
         "tensorflow.metadata.v0.NumericValueComparator",
-        "`tensorflow.metadata.v0.NumericValueComparator num_examples_drift_comparator = 1`",
+        "How the number may compare with that of the previous span of data.",
         json_name="numExamplesDriftComparator",
     )
     num_examples_version_comparator: NumericValueComparator | None = field(
         2,
         "tensorflow.metadata.v0.NumericValueComparator",
-        "`tensorflow.metadata.v0.NumericValueComparator num_examples_version_comparator = 2`",
+        "How the number may compare with that of the previous version of the same span.",
         json_name="numExamplesVersionComparator",
     )
     min_examples_count: int | None = field(
         3,
         "int64",
-        "`optional int64 min_examples_count = 3`",
+        "The fewest examples. Absent means no limit.",
         json_name="minExamplesCount",
         optional=True,
     )
     max_examples_count: int | None = field(
         4,
         "int64",
-        "`optional int64 max_examples_count = 4`",
+        "The most examples. Absent means no limit.",
         json_name="maxExamplesCount",
         optional=True,
     )
 
 
 class WeightedFeature(Message, proto_name="tensorflow.metadata.v0.WeightedFeature"):
-    """`message tensorflow.metadata.v0.WeightedFeature`"""
+    """Ties a feature to another that gives a weight for each of its values. In every example the
+    two must be equally long.
+
+    Attributes:
+        name: What anomalies call the pair. No other feature may have this name.
+        feature: The feature with the values.
+        weight_feature: The feature that gives one number for each of those values.
+        lifecycle_stage: How far along the pair is, which decides whether it is checked.
+    """
 
     name: str | None = field(
-        1, "string", "`optional string name = 1`", optional=True, verifies_utf8=False
+        1,
+        "string",
+        "What anomalies call the pair. No other feature may have this name.",
+        optional=True,
+        verifies_utf8=False,
     )
-    feature: Path | None = field(
-        2, "tensorflow.metadata.v0.Path", "`tensorflow.metadata.v0.Path feature = 2`"
-    )
+    feature: Path | None = field(2, "tensorflow.metadata.v0.Path", "The feature with the values.")
     weight_feature: Path | None = field(
         3,
         "tensorflow.metadata.v0.Path",
-        "`tensorflow.metadata.v0.Path weight_feature = 3`",
+        "The feature that gives one number for each of those values.",
         json_name="weightFeature",
     )
     lifecycle_stage: LifecycleStage | None = field(
         4,
         "tensorflow.metadata.v0.LifecycleStage",
-        "`optional tensorflow.metadata.v0.LifecycleStage lifecycle_stage = 4`",
+        "How far along the pair is, which decides whether it is checked.",
         json_name="lifecycleStage",
         optional=True,
         enum=True,
@@ -1002,42 +1460,67 @@ class WeightedFeature(Message, proto_name="tensorflow.metadata.v0.WeightedFeatur
 class TensorRepresentationDefaultValue(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentation.DefaultValue"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentation.DefaultValue`"""
+    """What fills a dense tensor for an example that lacks the feature. Set the field that suits
+    the feature's type.
+
+    Attributes:
+        float_value: For a feature of floats.
+        int_value: For a feature of signed integers. It must fit their width.
+        bytes_value: For a feature of strings.
+        uint_value: For a feature of unsigned integers. It must fit their width.
+    """
 
     float_value: float | None = field(
-        1, "double", "`double float_value = 1`", json_name="floatValue", oneof="kind"
+        1, "double", "For a feature of floats.", json_name="floatValue", oneof="kind"
     )
     int_value: int | None = field(
-        2, "int64", "`int64 int_value = 2`", json_name="intValue", oneof="kind"
+        2,
+        "int64",
+        "For a feature of signed integers. It must fit their width.",
+        json_name="intValue",
+        oneof="kind",
     )
     bytes_value: bytes | None = field(
-        3, "bytes", "`bytes bytes_value = 3`", json_name="bytesValue", oneof="kind"
+        3, "bytes", "For a feature of strings.", json_name="bytesValue", oneof="kind"
     )
     uint_value: int | None = field(
-        4, "uint64", "`uint64 uint_value = 4`", json_name="uintValue", oneof="kind"
+        4,
+        "uint64",
+        "For a feature of unsigned integers. It must fit their width.",
+        json_name="uintValue",
+        oneof="kind",
     )
 
 
 class TensorRepresentationDenseTensor(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentation.DenseTensor"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentation.DenseTensor`"""
+    """A dense tensor that is made of one feature, as by `tf.io.FixedLenFeature`.
+
+    Attributes:
+        column_name: The feature with the values.
+        shape: The shape of one example's values, without the batch axis.
+        default_value: What every element is in an example that lacks the feature. Without
+            it, such an example is an error.
+    """
 
     column_name: str | None = field(
         1,
         "string",
-        "`optional string column_name = 1`",
+        "The feature with the values.",
         json_name="columnName",
         optional=True,
         verifies_utf8=False,
     )
     shape: FixedShape | None = field(
-        2, "tensorflow.metadata.v0.FixedShape", "`tensorflow.metadata.v0.FixedShape shape = 2`"
+        2,
+        "tensorflow.metadata.v0.FixedShape",
+        "The shape of one example's values, without the batch axis.",
     )
     default_value: TensorRepresentationDefaultValue | None = field(
         3,
         "tensorflow.metadata.v0.TensorRepresentation.DefaultValue",
-        "`tensorflow.metadata.v0.TensorRepresentation.DefaultValue default_value = 3`",
+        "What every element is in an example that lacks the feature. Without it, such an example is an error.",
         json_name="defaultValue",
     )
 
@@ -1045,12 +1528,16 @@ class TensorRepresentationDenseTensor(
 class TensorRepresentationVarLenSparseTensor(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentation.VarLenSparseTensor"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentation.VarLenSparseTensor`"""
+    """A sparse tensor with a row for each example, as by `tf.io.VarLenFeature`.
+
+    Attributes:
+        column_name: The feature with the values.
+    """
 
     column_name: str | None = field(
         1,
         "string",
-        "`optional string column_name = 1`",
+        "The feature with the values.",
         json_name="columnName",
         optional=True,
         verifies_utf8=False,
@@ -1060,18 +1547,28 @@ class TensorRepresentationVarLenSparseTensor(
 class TensorRepresentationSparseTensor(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentation.SparseTensor"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentation.SparseTensor`"""
+    """A sparse tensor whose indices and values are separate features, as by
+    `tf.io.SparseFeature`.
+
+    Attributes:
+        dense_shape: The size of one example's tensor along each axis.
+        index_column_names: The integer feature that gives the positions along each axis,
+            outermost first.
+        value_column_name: The feature with the values.
+        already_sorted: True when the entries are already in row-major order, so that
+            parsing need not sort them.
+    """
 
     dense_shape: FixedShape | None = field(
         1,
         "tensorflow.metadata.v0.FixedShape",
-        "`tensorflow.metadata.v0.FixedShape dense_shape = 1`",
+        "The size of one example's tensor along each axis.",
         json_name="denseShape",
     )
     index_column_names: list[str] = field(
         2,
         "string",
-        "`repeated string index_column_names = 2`",
+        "The integer feature that gives the positions along each axis, outermost first.",
         json_name="indexColumnNames",
         repeated=True,
         verifies_utf8=False,
@@ -1079,28 +1576,42 @@ class TensorRepresentationSparseTensor(
     value_column_name: str | None = field(
         3,
         "string",
-        "`optional string value_column_name = 3`",
+        "The feature with the values.",
         json_name="valueColumnName",
         optional=True,
         verifies_utf8=False,
     )
     already_sorted: bool | None = field(
-        4, "bool", "`optional bool already_sorted = 4`", json_name="alreadySorted", optional=True
+        4,
+        "bool",
+        "True when the entries are already in row-major order, so that parsing need not sort them.",
+        json_name="alreadySorted",
+        optional=True,
     )
 
 
 class TensorRepresentationRaggedTensorPartition(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentation.RaggedTensor.Partition"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentation.RaggedTensor.Partition`"""
+    """How values are cut into the rows of one axis. Set one of the fields.
+
+    Attributes:
+        uniform_row_length: Into rows that all have this length.
+        row_length: Into rows whose lengths are given by the integer feature of this name,
+            which lies beside the values.
+    """
 
     uniform_row_length: int | None = field(
-        1, "int64", "`int64 uniform_row_length = 1`", json_name="uniformRowLength", oneof="kind"
+        1,
+        "int64",
+        "Into rows that all have this length.",
+        json_name="uniformRowLength",
+        oneof="kind",
     )
     row_length: str | None = field(
         2,
         "string",
-        "`string row_length = 2`",
+        "Into rows whose lengths are given by the integer feature of this name, which lies beside the values.",
         json_name="rowLength",
         oneof="kind",
         verifies_utf8=False,
@@ -1110,18 +1621,24 @@ class TensorRepresentationRaggedTensorPartition(
 class TensorRepresentationRaggedTensor(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentation.RaggedTensor"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentation.RaggedTensor`"""
+    """A ragged tensor that is made of one feature, as by `tf.io.RaggedFeature`.
+
+    Attributes:
+        feature_path: The feature with the values, which may lie inside structs.
+        row_partition_dtype: The integer type of the tensor's row splits.
+        partition: Further axes into which each example's values are cut, outermost first.
+    """
 
     feature_path: Path | None = field(
         1,
         "tensorflow.metadata.v0.Path",
-        "`tensorflow.metadata.v0.Path feature_path = 1`",
+        "The feature with the values, which may lie inside structs.",
         json_name="featurePath",
     )
     row_partition_dtype: TensorRepresentationRowPartitionDType | None = field(
         2,
         "tensorflow.metadata.v0.TensorRepresentation.RowPartitionDType",
-        "`optional tensorflow.metadata.v0.TensorRepresentation.RowPartitionDType row_partition_dtype = 2`",
+        "The integer type of the tensor's row splits.",
         json_name="rowPartitionDtype",
         optional=True,
         enum=True,
@@ -1129,39 +1646,47 @@ class TensorRepresentationRaggedTensor(
     partition: list[TensorRepresentationRaggedTensorPartition] = field(
         3,
         "tensorflow.metadata.v0.TensorRepresentation.RaggedTensor.Partition",
-        "`repeated tensorflow.metadata.v0.TensorRepresentation.RaggedTensor.Partition partition = 3`",
+        "Further axes into which each example's values are cut, outermost first.",
         repeated=True,
     )
 
 
 class TensorRepresentation(Message, proto_name="tensorflow.metadata.v0.TensorRepresentation"):
-    """`message tensorflow.metadata.v0.TensorRepresentation`"""
+    """How one tensor is made of a batch of examples. Set one of the fields.
+
+    Attributes:
+        dense_tensor: From a feature with the same number of values in each example.
+        varlen_sparse_tensor: As a sparse tensor, from one feature with any number of
+            values.
+        sparse_tensor: As a sparse tensor, from separate features for indices and values.
+        ragged_tensor: As a ragged tensor, from a feature with lists of any length.
+    """
 
     dense_tensor: TensorRepresentationDenseTensor | None = field(
         1,
         "tensorflow.metadata.v0.TensorRepresentation.DenseTensor",
-        "`tensorflow.metadata.v0.TensorRepresentation.DenseTensor dense_tensor = 1`",
+        "From a feature with the same number of values in each example.",
         json_name="denseTensor",
         oneof="kind",
     )
     varlen_sparse_tensor: TensorRepresentationVarLenSparseTensor | None = field(
         2,
         "tensorflow.metadata.v0.TensorRepresentation.VarLenSparseTensor",
-        "`tensorflow.metadata.v0.TensorRepresentation.VarLenSparseTensor varlen_sparse_tensor = 2`",
+        "As a sparse tensor, from one feature with any number of values.",
         json_name="varlenSparseTensor",
         oneof="kind",
     )
     sparse_tensor: TensorRepresentationSparseTensor | None = field(
         3,
         "tensorflow.metadata.v0.TensorRepresentation.SparseTensor",
-        "`tensorflow.metadata.v0.TensorRepresentation.SparseTensor sparse_tensor = 3`",
+        "As a sparse tensor, from separate features for indices and values.",
         json_name="sparseTensor",
         oneof="kind",
     )
     ragged_tensor: TensorRepresentationRaggedTensor | None = field(
         4,
         "tensorflow.metadata.v0.TensorRepresentation.RaggedTensor",
-        "`tensorflow.metadata.v0.TensorRepresentation.RaggedTensor ragged_tensor = 4`",
+        "As a ragged tensor, from a feature with lists of any length.",
         json_name="raggedTensor",
         oneof="kind",
     )
@@ -1170,12 +1695,16 @@ class TensorRepresentation(Message, proto_name="tensorflow.metadata.v0.TensorRep
 class TensorRepresentationGroup(
     Message, proto_name="tensorflow.metadata.v0.TensorRepresentationGroup"
 ):
-    """`message tensorflow.metadata.v0.TensorRepresentationGroup`"""
+    """One way of turning a data set's features into tensors.
+
+    Attributes:
+        tensor_representation: How each tensor is made, by the name that it gets.
+    """
 
     tensor_representation: dict[str, TensorRepresentation] = field(
         1,
         "tensorflow.metadata.v0.TensorRepresentation",
-        "`map<string, tensorflow.metadata.v0.TensorRepresentation> tensor_representation = 1`",
+        "How each tensor is made, by the name that it gets.",
         json_name="tensorRepresentation",
         key="string",
         verifies_utf8=False,
@@ -1183,25 +1712,46 @@ class TensorRepresentationGroup(
 
 
 class Schema(Message, proto_name="tensorflow.metadata.v0.Schema"):
-    """`message tensorflow.metadata.v0.Schema`"""
+    """What the examples of a data set should look like, as in TFX's `schema.pbtxt`. Data
+    Validation checks statistics against it, and Transform parses by it.
+
+    Attributes:
+        feature: The features that the examples may have. One that is not listed is an
+            anomaly.
+        string_domain: Sets of allowed strings that features share, by naming one as their
+            `domain`.
+        default_environment: The settings, such as `TRAINING` and `SERVING`, in which a
+            feature is expected unless it says otherwise.
+        sparse_feature: Sparse tensors that are each made of several of the features.
+        annotation: Notes on the whole schema, which are not checked.
+        float_domain: Named ranges of floats, for features to share.
+        int_domain: Named ranges of integers, for features to share.
+        dataset_constraints: Limits on the number of examples.
+        weighted_feature: Pairs of features in which one gives the weights of the other's
+            values.
+        tensor_representation_group: How features become tensors, in named sets. The set
+            under the empty name is the default; without it, they follow from the features.
+        represent_variable_length_as_ragged: Makes a feature without a fixed `shape` a
+            ragged tensor instead of a sparse one.
+    """
 
     feature: list[Feature] = field(
         1,
         "tensorflow.metadata.v0.Feature",
-        "`repeated tensorflow.metadata.v0.Feature feature = 1`",
+        "The features that the examples may have. One that is not listed is an anomaly.",
         repeated=True,
     )
     string_domain: list[StringDomain] = field(
         4,
         "tensorflow.metadata.v0.StringDomain",
-        "`repeated tensorflow.metadata.v0.StringDomain string_domain = 4`",
+        "Sets of allowed strings that features share, by naming one as their `domain`.",
         json_name="stringDomain",
         repeated=True,
     )
     default_environment: list[str] = field(
         5,
         "string",
-        "`repeated string default_environment = 5`",
+        "The settings, such as `TRAINING` and `SERVING`, in which a feature is expected unless it says otherwise.",
         json_name="defaultEnvironment",
         repeated=True,
         verifies_utf8=False,
@@ -1209,44 +1759,44 @@ class Schema(Message, proto_name="tensorflow.metadata.v0.Schema"):
     sparse_feature: list[SparseFeature] = field(
         6,
         "tensorflow.metadata.v0.SparseFeature",
-        "`repeated tensorflow.metadata.v0.SparseFeature sparse_feature = 6`",
+        "Sparse tensors that are each made of several of the features.",
         json_name="sparseFeature",
         repeated=True,
     )
     annotation: Annotation | None = field(
-        8, "tensorflow.metadata.v0.Annotation", "`tensorflow.metadata.v0.Annotation annotation = 8`"
+        8, "tensorflow.metadata.v0.Annotation", "Notes on the whole schema, which are not checked."
     )
     float_domain: list[FloatDomain] = field(
         9,
         "tensorflow.metadata.v0.FloatDomain",
-        "`repeated tensorflow.metadata.v0.FloatDomain float_domain = 9`",
+        "Named ranges of floats, for features to share.",
         json_name="floatDomain",
         repeated=True,
     )
     int_domain: list[IntDomain] = field(
         10,
         "tensorflow.metadata.v0.IntDomain",
-        "`repeated tensorflow.metadata.v0.IntDomain int_domain = 10`",
+        "Named ranges of integers, for features to share.",
         json_name="intDomain",
         repeated=True,
     )
     dataset_constraints: DatasetConstraints | None = field(
         11,
         "tensorflow.metadata.v0.DatasetConstraints",
-        "`tensorflow.metadata.v0.DatasetConstraints dataset_constraints = 11`",
+        "Limits on the number of examples.",
         json_name="datasetConstraints",
     )
     weighted_feature: list[WeightedFeature] = field(
         12,
         "tensorflow.metadata.v0.WeightedFeature",
-        "`repeated tensorflow.metadata.v0.WeightedFeature weighted_feature = 12`",
+        "Pairs of features in which one gives the weights of the other's values.",
         json_name="weightedFeature",
         repeated=True,
     )
     tensor_representation_group: dict[str, TensorRepresentationGroup] = field(
         13,
         "tensorflow.metadata.v0.TensorRepresentationGroup",
-        "`map<string, tensorflow.metadata.v0.TensorRepresentationGroup> tensor_representation_group = 13`",
+        "How features become tensors, in named sets. The set under the empty name is the default; without it, they follow from the features.",
         json_name="tensorRepresentationGroup",
         key="string",
         verifies_utf8=False,
@@ -1254,7 +1804,7 @@ class Schema(Message, proto_name="tensorflow.metadata.v0.Schema"):
     represent_variable_length_as_ragged: bool | None = field(
         14,
         "bool",
-        "`optional bool represent_variable_length_as_ragged = 14`",
+        "Makes a feature without a fixed `shape` a ragged tensor instead of a sparse one.",
         json_name="representVariableLengthAsRagged",
         optional=True,
     )

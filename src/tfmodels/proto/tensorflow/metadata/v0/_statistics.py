@@ -11,139 +11,238 @@ from tfmodels.proto.tensorflow.metadata.v0._path import Path
 
 
 class FeatureNameStatisticsType(Enum):
-    """`enum tensorflow.metadata.v0.FeatureNameStatistics.Type`"""
+    """The kind of a feature's values in statistics. The numbers differ from those of a schema's
+    `FeatureType`."""
 
     __proto_name__ = "tensorflow.metadata.v0.FeatureNameStatistics.Type"
+    __proto_descriptions__ = {
+        "INT": "Integers.",
+        "FLOAT": "Floating-point numbers.",
+        "STRING": "Text, which a schema calls `BYTES`.",
+        "BYTES": "Binary data that is not treated as text.",
+        "STRUCT": "Records of further features.",
+    }
 
     INT = 0
+    """Integers."""
     FLOAT = 1
+    """Floating-point numbers."""
     STRING = 2
+    """Text, which a schema calls `BYTES`."""
     BYTES = 3
+    """Binary data that is not treated as text."""
     STRUCT = 4
+    """Records of further features."""
 
 
 class HistogramHistogramType(Enum):
-    """`enum tensorflow.metadata.v0.Histogram.HistogramType`"""
+    """How the ranges of a histogram were chosen."""
 
     __proto_name__ = "tensorflow.metadata.v0.Histogram.HistogramType"
+    __proto_descriptions__ = {
+        "STANDARD": "They are equally wide.",
+        "QUANTILES": "They hold about equally many values.",
+    }
 
     STANDARD = 0
+    """They are equally wide."""
     QUANTILES = 1
+    """They hold about equally many values."""
 
 
 class HistogramBucket(Message, proto_name="tensorflow.metadata.v0.Histogram.Bucket"):
-    """`message tensorflow.metadata.v0.Histogram.Bucket`"""
+    """One range of a histogram.
 
-    low_value: float = field(1, "double", "`double low_value = 1`", json_name="lowValue")
-    high_value: float = field(2, "double", "`double high_value = 2`", json_name="highValue")
-    sample_count: float = field(4, "double", "`double sample_count = 4`", json_name="sampleCount")
+    Attributes:
+        low_value: Where the range begins. It may be infinite.
+        high_value: Where the range ends. It may be infinite.
+        sample_count: How many values fall in it. It is estimated, or weighted, and so
+            need not be whole.
+    """
+
+    low_value: float = field(
+        1, "double", "Where the range begins. It may be infinite.", json_name="lowValue"
+    )
+    high_value: float = field(
+        2, "double", "Where the range ends. It may be infinite.", json_name="highValue"
+    )
+    sample_count: float = field(
+        4,
+        "double",
+        "How many values fall in it. It is estimated, or weighted, and so need not be whole.",
+        json_name="sampleCount",
+    )
 
 
 class Histogram(Message, proto_name="tensorflow.metadata.v0.Histogram"):
-    """`message tensorflow.metadata.v0.Histogram`"""
+    """A distribution of numbers, in buckets.
 
-    num_nan: int = field(1, "uint64", "`uint64 num_nan = 1`", json_name="numNan")
-    num_undefined: int = field(2, "uint64", "`uint64 num_undefined = 2`", json_name="numUndefined")
+    Attributes:
+        num_nan: How many values are NaN, and so in no bucket.
+        num_undefined: How many values are undefined, and so in no bucket. Data Validation
+            leaves it at 0.
+        buckets: The ranges in ascending order, with their counts.
+        type: How the ranges were chosen.
+        name: A title to show. May be empty.
+    """
+
+    num_nan: int = field(
+        1, "uint64", "How many values are NaN, and so in no bucket.", json_name="numNan"
+    )
+    num_undefined: int = field(
+        2,
+        "uint64",
+        "How many values are undefined, and so in no bucket. Data Validation leaves it at 0.",
+        json_name="numUndefined",
+    )
     buckets: list[HistogramBucket] = field(
         3,
         "tensorflow.metadata.v0.Histogram.Bucket",
-        "`repeated tensorflow.metadata.v0.Histogram.Bucket buckets = 3`",
+        "The ranges in ascending order, with their counts.",
         repeated=True,
     )
     type: HistogramHistogramType = field(
         4,
         "tensorflow.metadata.v0.Histogram.HistogramType",
-        "`tensorflow.metadata.v0.Histogram.HistogramType type = 4`",
+        "How the ranges were chosen.",
         enum=True,
     )
-    name: str = field(5, "string", "`string name = 5`")
+    name: str = field(5, "string", "A title to show. May be empty.")
 
 
 class WeightedCommonStatistics(
     Message, proto_name="tensorflow.metadata.v0.WeightedCommonStatistics"
 ):
-    """`message tensorflow.metadata.v0.WeightedCommonStatistics`"""
+    """How often a feature occurs, with each example counted by its weight.
+
+    Attributes:
+        num_non_missing: The total weight of the examples that have it.
+        num_missing: The total weight of the examples that lack it.
+        avg_num_values: `tot_num_values` divided by `num_non_missing`.
+        tot_num_values: The sum of each example's number of values times its weight.
+    """
 
     num_non_missing: float = field(
-        1, "double", "`double num_non_missing = 1`", json_name="numNonMissing"
+        1, "double", "The total weight of the examples that have it.", json_name="numNonMissing"
     )
-    num_missing: float = field(2, "double", "`double num_missing = 2`", json_name="numMissing")
+    num_missing: float = field(
+        2, "double", "The total weight of the examples that lack it.", json_name="numMissing"
+    )
     avg_num_values: float = field(
-        3, "double", "`double avg_num_values = 3`", json_name="avgNumValues"
+        3, "double", "`tot_num_values` divided by `num_non_missing`.", json_name="avgNumValues"
     )
     tot_num_values: float = field(
-        4, "double", "`double tot_num_values = 4`", json_name="totNumValues"
+        4,
+        "double",
+        "The sum of each example's number of values times its weight.",
+        json_name="totNumValues",
     )
 
 
 class PresenceAndValencyStatistics(
     Message, proto_name="tensorflow.metadata.v0.PresenceAndValencyStatistics"
 ):
-    """`message tensorflow.metadata.v0.PresenceAndValencyStatistics`"""
+    """The lists at one level of a nested feature.
+
+    Attributes:
+        num_non_missing: How many lists there are at this level.
+        num_missing: How many places at this level hold no list.
+        min_num_values: The length of the shortest list.
+        max_num_values: The length of the longest list.
+        tot_num_values: The sum of the lists' lengths.
+    """
 
     num_non_missing: int = field(
-        1, "uint64", "`uint64 num_non_missing = 1`", json_name="numNonMissing"
+        1, "uint64", "How many lists there are at this level.", json_name="numNonMissing"
     )
-    num_missing: int = field(2, "uint64", "`uint64 num_missing = 2`", json_name="numMissing")
+    num_missing: int = field(
+        2, "uint64", "How many places at this level hold no list.", json_name="numMissing"
+    )
     min_num_values: int = field(
-        3, "uint64", "`uint64 min_num_values = 3`", json_name="minNumValues"
+        3, "uint64", "The length of the shortest list.", json_name="minNumValues"
     )
     max_num_values: int = field(
-        4, "uint64", "`uint64 max_num_values = 4`", json_name="maxNumValues"
+        4, "uint64", "The length of the longest list.", json_name="maxNumValues"
     )
     tot_num_values: int = field(
-        5, "uint64", "`uint64 tot_num_values = 5`", json_name="totNumValues"
+        5, "uint64", "The sum of the lists' lengths.", json_name="totNumValues"
     )
 
 
 class CommonStatistics(Message, proto_name="tensorflow.metadata.v0.CommonStatistics"):
-    """`message tensorflow.metadata.v0.CommonStatistics`"""
+    """How often a feature of any type occurs, and with how many values.
+
+    Attributes:
+        num_non_missing: How many examples have it, even if with an empty list.
+        num_missing: How many examples lack it.
+        min_num_values: The fewest values in an example that has it.
+        max_num_values: The most values in one example.
+        avg_num_values: The mean number of values in the examples that have it.
+        num_values_histogram: The quantiles of the number of values in an example.
+        weighted_common_stats: The same counts with each example multiplied by its weight.
+        tot_num_values: How many values it has in all the examples together.
+        feature_list_length_histogram: For a feature list of SequenceExamples, the
+            quantiles of the number of steps.
+        presence_and_valency_stats: For nested lists, the counts at each level, outermost
+            first. Empty for a plain list.
+        weighted_presence_and_valency_stats: The same levels with each example multiplied
+            by its weight.
+    """
 
     num_non_missing: int = field(
-        1, "uint64", "`uint64 num_non_missing = 1`", json_name="numNonMissing"
+        1,
+        "uint64",
+        "How many examples have it, even if with an empty list.",
+        json_name="numNonMissing",
     )
-    num_missing: int = field(2, "uint64", "`uint64 num_missing = 2`", json_name="numMissing")
+    num_missing: int = field(2, "uint64", "How many examples lack it.", json_name="numMissing")
     min_num_values: int = field(
-        3, "uint64", "`uint64 min_num_values = 3`", json_name="minNumValues"
+        3, "uint64", "The fewest values in an example that has it.", json_name="minNumValues"
     )
     max_num_values: int = field(
-        4, "uint64", "`uint64 max_num_values = 4`", json_name="maxNumValues"
+        4, "uint64", "The most values in one example.", json_name="maxNumValues"
     )
     avg_num_values: float = field(
-        5, "float", "`float avg_num_values = 5`", json_name="avgNumValues"
+        5,
+        "float",
+        "The mean number of values in the examples that have it.",
+        json_name="avgNumValues",
     )
     num_values_histogram: Histogram | None = field(
         6,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram num_values_histogram = 6`",
+        "The quantiles of the number of values in an example.",
         json_name="numValuesHistogram",
     )
     weighted_common_stats: WeightedCommonStatistics | None = field(
         7,
         "tensorflow.metadata.v0.WeightedCommonStatistics",
-        "`tensorflow.metadata.v0.WeightedCommonStatistics weighted_common_stats = 7`",
+        "The same counts with each example multiplied by its weight.",
         json_name="weightedCommonStats",
     )
     tot_num_values: int = field(
-        8, "uint64", "`uint64 tot_num_values = 8`", json_name="totNumValues"
+        8,
+        "uint64",
+        "How many values it has in all the examples together.",
+        json_name="totNumValues",
     )
     feature_list_length_histogram: Histogram | None = field(
         9,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram feature_list_length_histogram = 9`",
+        "For a feature list of SequenceExamples, the quantiles of the number of steps.",
         json_name="featureListLengthHistogram",
     )
     presence_and_valency_stats: list[PresenceAndValencyStatistics] = field(
         10,
         "tensorflow.metadata.v0.PresenceAndValencyStatistics",
-        "`repeated tensorflow.metadata.v0.PresenceAndValencyStatistics presence_and_valency_stats = 10`",
+        "For nested lists, the counts at each level, outermost first. Empty for a plain list.",
         json_name="presenceAndValencyStats",
         repeated=True,
     )
     weighted_presence_and_valency_stats: list[WeightedCommonStatistics] = field(
         11,
         "tensorflow.metadata.v0.WeightedCommonStatistics",
-        "`repeated tensorflow.metadata.v0.WeightedCommonStatistics weighted_presence_and_valency_stats = 11`",
+        "The same levels with each example multiplied by its weight.",
         json_name="weightedPresenceAndValencyStats",
         repeated=True,
     )
@@ -152,44 +251,69 @@ class CommonStatistics(Message, proto_name="tensorflow.metadata.v0.CommonStatist
 class WeightedNumericStatistics(
     Message, proto_name="tensorflow.metadata.v0.WeightedNumericStatistics"
 ):
-    """`message tensorflow.metadata.v0.WeightedNumericStatistics`"""
+    """The distribution of a feature's numbers, with each counted by its example's weight.
 
-    mean: float = field(1, "double", "`double mean = 1`")
-    std_dev: float = field(2, "double", "`double std_dev = 2`", json_name="stdDev")
-    median: float = field(3, "double", "`double median = 3`")
+    Attributes:
+        mean: The weighted average.
+        std_dev: The weighted standard deviation.
+        median: The value that has half of the weight on each side, as estimated from
+            quantiles.
+        histograms: Histograms whose buckets hold sums of weights.
+    """
+
+    mean: float = field(1, "double", "The weighted average.")
+    std_dev: float = field(2, "double", "The weighted standard deviation.", json_name="stdDev")
+    median: float = field(
+        3,
+        "double",
+        "The value that has half of the weight on each side, as estimated from quantiles.",
+    )
     histograms: list[Histogram] = field(
         4,
         "tensorflow.metadata.v0.Histogram",
-        "`repeated tensorflow.metadata.v0.Histogram histograms = 4`",
+        "Histograms whose buckets hold sums of weights.",
         repeated=True,
     )
 
 
 class NumericStatistics(Message, proto_name="tensorflow.metadata.v0.NumericStatistics"):
-    """`message tensorflow.metadata.v0.NumericStatistics`"""
+    """The distribution of a feature's numbers, over all the values of all examples. NaNs are
+    left out, and counted in the histograms.
+
+    Attributes:
+        common_stats: How often the feature occurs.
+        mean: The average of the values.
+        std_dev: Their standard deviation.
+        num_zeros: How many of them are exactly 0.
+        min: The smallest of them.
+        median: The middle one, as estimated from quantiles.
+        max: The largest of them.
+        histograms: Usually two: one with equally wide buckets, and one of quantiles.
+        weighted_numeric_stats: The same with each example counted by its weight.
+    """
 
     common_stats: CommonStatistics | None = field(
         1,
         "tensorflow.metadata.v0.CommonStatistics",
-        "`tensorflow.metadata.v0.CommonStatistics common_stats = 1`",
+        "How often the feature occurs.",
         json_name="commonStats",
     )
-    mean: float = field(2, "double", "`double mean = 2`")
-    std_dev: float = field(3, "double", "`double std_dev = 3`", json_name="stdDev")
-    num_zeros: int = field(4, "uint64", "`uint64 num_zeros = 4`", json_name="numZeros")
-    min: float = field(5, "double", "`double min = 5`")
-    median: float = field(6, "double", "`double median = 6`")
-    max: float = field(7, "double", "`double max = 7`")
+    mean: float = field(2, "double", "The average of the values.")
+    std_dev: float = field(3, "double", "Their standard deviation.", json_name="stdDev")
+    num_zeros: int = field(4, "uint64", "How many of them are exactly 0.", json_name="numZeros")
+    min: float = field(5, "double", "The smallest of them.")
+    median: float = field(6, "double", "The middle one, as estimated from quantiles.")
+    max: float = field(7, "double", "The largest of them.")
     histograms: list[Histogram] = field(
         8,
         "tensorflow.metadata.v0.Histogram",
-        "`repeated tensorflow.metadata.v0.Histogram histograms = 8`",
+        "Usually two: one with equally wide buckets, and one of quantiles.",
         repeated=True,
     )
     weighted_numeric_stats: WeightedNumericStatistics | None = field(
         9,
         "tensorflow.metadata.v0.WeightedNumericStatistics",
-        "`tensorflow.metadata.v0.WeightedNumericStatistics weighted_numeric_stats = 9`",
+        "The same with each example counted by its weight.",
         json_name="weightedNumericStats",
     )
 
@@ -197,293 +321,456 @@ class NumericStatistics(Message, proto_name="tensorflow.metadata.v0.NumericStati
 class StringStatisticsFreqAndValue(
     Message, proto_name="tensorflow.metadata.v0.StringStatistics.FreqAndValue"
 ):
-    """`message tensorflow.metadata.v0.StringStatistics.FreqAndValue`"""
+    """One of a feature's commonest values.
 
-    value: str = field(2, "string", "`string value = 2`")
-    frequency: float = field(3, "double", "`double frequency = 3`")
+    Attributes:
+        value: The value, or a placeholder if it is not UTF-8 or is very long.
+        frequency: How many times it occurs, or the sum of its weights. It is no fraction.
+    """
+
+    value: str = field(
+        2, "string", "The value, or a placeholder if it is not UTF-8 or is very long."
+    )
+    frequency: float = field(
+        3, "double", "How many times it occurs, or the sum of its weights. It is no fraction."
+    )
 
 
 class RankHistogramBucket(Message, proto_name="tensorflow.metadata.v0.RankHistogram.Bucket"):
-    """`message tensorflow.metadata.v0.RankHistogram.Bucket`"""
+    """One value in a ranking by frequency, or a run of them.
 
-    low_rank: int = field(1, "uint64", "`uint64 low_rank = 1`", json_name="lowRank")
-    high_rank: int = field(2, "uint64", "`uint64 high_rank = 2`", json_name="highRank")
-    label: str = field(4, "string", "`string label = 4`")
-    sample_count: float = field(5, "double", "`double sample_count = 5`", json_name="sampleCount")
+    Attributes:
+        low_rank: The first rank that it covers; 0 is the commonest value.
+        high_rank: Where its ranks end. Data Validation gives each value a bucket, and
+            repeats `low_rank` here.
+        label: The value, as text.
+        sample_count: How many times it occurs, or the sum of its weights.
+    """
+
+    low_rank: int = field(
+        1, "uint64", "The first rank that it covers; 0 is the commonest value.", json_name="lowRank"
+    )
+    high_rank: int = field(
+        2,
+        "uint64",
+        "Where its ranks end. Data Validation gives each value a bucket, and repeats `low_rank` here.",
+        json_name="highRank",
+    )
+    label: str = field(4, "string", "The value, as text.")
+    sample_count: float = field(
+        5, "double", "How many times it occurs, or the sum of its weights.", json_name="sampleCount"
+    )
 
 
 class RankHistogram(Message, proto_name="tensorflow.metadata.v0.RankHistogram"):
-    """`message tensorflow.metadata.v0.RankHistogram`"""
+    """A feature's values in order of frequency.
+
+    Attributes:
+        buckets: The values, commonest first. Rare ones may be left out.
+        name: A title to show. May be empty.
+    """
 
     buckets: list[RankHistogramBucket] = field(
         1,
         "tensorflow.metadata.v0.RankHistogram.Bucket",
-        "`repeated tensorflow.metadata.v0.RankHistogram.Bucket buckets = 1`",
+        "The values, commonest first. Rare ones may be left out.",
         repeated=True,
     )
-    name: str = field(2, "string", "`string name = 2`")
+    name: str = field(2, "string", "A title to show. May be empty.")
 
 
 class WeightedStringStatistics(
     Message, proto_name="tensorflow.metadata.v0.WeightedStringStatistics"
 ):
-    """`message tensorflow.metadata.v0.WeightedStringStatistics`"""
+    """A feature's commonest strings, with each counted by its example's weight.
+
+    Attributes:
+        top_values: The few values with the most weight, heaviest first.
+        rank_histogram: A longer list in the same order.
+    """
 
     top_values: list[StringStatisticsFreqAndValue] = field(
         1,
         "tensorflow.metadata.v0.StringStatistics.FreqAndValue",
-        "`repeated tensorflow.metadata.v0.StringStatistics.FreqAndValue top_values = 1`",
+        "The few values with the most weight, heaviest first.",
         json_name="topValues",
         repeated=True,
     )
     rank_histogram: RankHistogram | None = field(
         2,
         "tensorflow.metadata.v0.RankHistogram",
-        "`tensorflow.metadata.v0.RankHistogram rank_histogram = 2`",
+        "A longer list in the same order.",
         json_name="rankHistogram",
     )
 
 
 class StringStatistics(Message, proto_name="tensorflow.metadata.v0.StringStatistics"):
-    """`message tensorflow.metadata.v0.StringStatistics`"""
+    """The distribution of a feature's strings, or of its categorical numbers written as strings.
+
+    Attributes:
+        common_stats: How often the feature occurs.
+        unique: How many different values there are. It may be an estimate.
+        top_values: The few commonest values, most frequent first.
+        avg_length: The mean length of a value, in bytes.
+        rank_histogram: A longer list of the commonest values. String domains are inferred
+            from it and checked against it.
+        weighted_string_stats: The same with each example counted by its weight.
+        vocabulary_file: A file that lists the values, where the writer made one.
+        invalid_utf8_count: How many values are not valid UTF-8.
+    """
 
     common_stats: CommonStatistics | None = field(
         1,
         "tensorflow.metadata.v0.CommonStatistics",
-        "`tensorflow.metadata.v0.CommonStatistics common_stats = 1`",
+        "How often the feature occurs.",
         json_name="commonStats",
     )
-    unique: int = field(2, "uint64", "`uint64 unique = 2`")
+    unique: int = field(2, "uint64", "How many different values there are. It may be an estimate.")
     top_values: list[StringStatisticsFreqAndValue] = field(
         3,
         "tensorflow.metadata.v0.StringStatistics.FreqAndValue",
-        "`repeated tensorflow.metadata.v0.StringStatistics.FreqAndValue top_values = 3`",
+        "The few commonest values, most frequent first.",
         json_name="topValues",
         repeated=True,
     )
-    avg_length: float = field(4, "float", "`float avg_length = 4`", json_name="avgLength")
+    avg_length: float = field(
+        4, "float", "The mean length of a value, in bytes.", json_name="avgLength"
+    )
     rank_histogram: RankHistogram | None = field(
         5,
         "tensorflow.metadata.v0.RankHistogram",
-        "`tensorflow.metadata.v0.RankHistogram rank_histogram = 5`",
+        "A longer list of the commonest values. String domains are inferred from it and checked against it.",
         json_name="rankHistogram",
     )
     weighted_string_stats: WeightedStringStatistics | None = field(
         6,
         "tensorflow.metadata.v0.WeightedStringStatistics",
-        "`tensorflow.metadata.v0.WeightedStringStatistics weighted_string_stats = 6`",
+        "The same with each example counted by its weight.",
         json_name="weightedStringStats",
     )
     vocabulary_file: str = field(
-        7, "string", "`string vocabulary_file = 7`", json_name="vocabularyFile"
+        7,
+        "string",
+        "A file that lists the values, where the writer made one.",
+        json_name="vocabularyFile",
     )
     invalid_utf8_count: int = field(
-        8, "uint64", "`uint64 invalid_utf8_count = 8`", json_name="invalidUtf8Count"
+        8, "uint64", "How many values are not valid UTF-8.", json_name="invalidUtf8Count"
     )
 
 
 class BytesStatistics(Message, proto_name="tensorflow.metadata.v0.BytesStatistics"):
-    """`message tensorflow.metadata.v0.BytesStatistics`"""
+    """The sizes of a feature's binary values.
+
+    Attributes:
+        common_stats: How often the feature occurs.
+        unique: How many different values there are; 0 if they were not counted.
+        avg_num_bytes: The mean length of a value.
+        min_num_bytes: The length of the shortest value.
+        max_num_bytes: The length of the longest value, which a 32-bit float may round.
+        max_num_bytes_int: The length of the longest value, exactly.
+    """
 
     common_stats: CommonStatistics | None = field(
         1,
         "tensorflow.metadata.v0.CommonStatistics",
-        "`tensorflow.metadata.v0.CommonStatistics common_stats = 1`",
+        "How often the feature occurs.",
         json_name="commonStats",
     )
-    unique: int = field(2, "uint64", "`uint64 unique = 2`")
-    avg_num_bytes: float = field(3, "float", "`float avg_num_bytes = 3`", json_name="avgNumBytes")
-    min_num_bytes: float = field(4, "float", "`float min_num_bytes = 4`", json_name="minNumBytes")
-    max_num_bytes: float = field(5, "float", "`float max_num_bytes = 5`", json_name="maxNumBytes")
+    unique: int = field(
+        2, "uint64", "How many different values there are; 0 if they were not counted."
+    )
+    avg_num_bytes: float = field(3, "float", "The mean length of a value.", json_name="avgNumBytes")
+    min_num_bytes: float = field(
+        4, "float", "The length of the shortest value.", json_name="minNumBytes"
+    )
+    max_num_bytes: float = field(
+        5,
+        "float",
+        "The length of the longest value, which a 32-bit float may round.",
+        json_name="maxNumBytes",
+    )
     max_num_bytes_int: int = field(
-        6, "int64", "`int64 max_num_bytes_int = 6`", json_name="maxNumBytesInt"
+        6, "int64", "The length of the longest value, exactly.", json_name="maxNumBytesInt"
     )
 
 
 class CustomStatistic(Message, proto_name="tensorflow.metadata.v0.CustomStatistic"):
-    """`message tensorflow.metadata.v0.CustomStatistic`"""
+    """One further figure about a feature. Set one of the values.
 
-    name: builtins.str = field(1, "string", "`string name = 1`")
-    num: float | None = field(2, "double", "`double num = 2`", oneof="val")
-    str: builtins.str | None = field(3, "string", "`string str = 3`", oneof="val")
+    Attributes:
+        name: What it is, such as `image_format_histogram`.
+        num: The figure, if it is a number.
+        str: The figure, if it is text.
+        histogram: The figure, if it is a distribution of numbers.
+        rank_histogram: The figure, if it is a list of values with counts.
+        any: The figure, if it is another message, such as `NaturalLanguageStatistics`.
+    """
+
+    name: builtins.str = field(1, "string", "What it is, such as `image_format_histogram`.")
+    num: float | None = field(2, "double", "The figure, if it is a number.", oneof="val")
+    str: builtins.str | None = field(3, "string", "The figure, if it is text.", oneof="val")
     histogram: Histogram | None = field(
         4,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram histogram = 4`",
+        "The figure, if it is a distribution of numbers.",
         oneof="val",
     )
     rank_histogram: RankHistogram | None = field(
         5,
         "tensorflow.metadata.v0.RankHistogram",
-        "`tensorflow.metadata.v0.RankHistogram rank_histogram = 5`",
+        "The figure, if it is a list of values with counts.",
         json_name="rankHistogram",
         oneof="val",
     )
-    any: Any | None = field(6, "google.protobuf.Any", "`google.protobuf.Any any = 6`", oneof="val")
+    any: Any | None = field(
+        6,
+        "google.protobuf.Any",
+        "The figure, if it is another message, such as `NaturalLanguageStatistics`.",
+        oneof="val",
+    )
 
 
 class StructStatistics(Message, proto_name="tensorflow.metadata.v0.StructStatistics"):
-    """`message tensorflow.metadata.v0.StructStatistics`"""
+    """The statistics of a struct itself, apart from the features inside it.
+
+    Attributes:
+        common_stats: How often it occurs, and with how many records.
+    """
 
     common_stats: CommonStatistics | None = field(
         1,
         "tensorflow.metadata.v0.CommonStatistics",
-        "`tensorflow.metadata.v0.CommonStatistics common_stats = 1`",
+        "How often it occurs, and with how many records.",
         json_name="commonStats",
     )
 
 
 class FeatureNameStatistics(Message, proto_name="tensorflow.metadata.v0.FeatureNameStatistics"):
-    """`message tensorflow.metadata.v0.FeatureNameStatistics`"""
+    """The statistics of one feature.
 
-    name: str | None = field(1, "string", "`string name = 1`", oneof="field_id")
+    Attributes:
+        name: The feature, as older writers name it. Newer ones use `path`.
+        type: The kind of its values. Left out, it reads as `INT`.
+        num_stats: For numbers that are amounts.
+        string_stats: For text, and for numbers that the schema marks as categorical.
+        bytes_stats: For binary data, such as images.
+        custom_stats: Further figures by name, from optional or users' own generators.
+        struct_stats: For a struct, whose inner features have entries of their own.
+        path: The feature, with the structs around it.
+        validation_derived_source: For a feature that is not in the data but computed, its
+            origin.
+    """
+
+    name: str | None = field(
+        1,
+        "string",
+        "The feature, as older writers name it. Newer ones use `path`.",
+        oneof="field_id",
+    )
     type: FeatureNameStatisticsType = field(
         2,
         "tensorflow.metadata.v0.FeatureNameStatistics.Type",
-        "`tensorflow.metadata.v0.FeatureNameStatistics.Type type = 2`",
+        "The kind of its values. Left out, it reads as `INT`.",
         enum=True,
     )
     num_stats: NumericStatistics | None = field(
         3,
         "tensorflow.metadata.v0.NumericStatistics",
-        "`tensorflow.metadata.v0.NumericStatistics num_stats = 3`",
+        "For numbers that are amounts.",
         json_name="numStats",
         oneof="stats",
     )
     string_stats: StringStatistics | None = field(
         4,
         "tensorflow.metadata.v0.StringStatistics",
-        "`tensorflow.metadata.v0.StringStatistics string_stats = 4`",
+        "For text, and for numbers that the schema marks as categorical.",
         json_name="stringStats",
         oneof="stats",
     )
     bytes_stats: BytesStatistics | None = field(
         5,
         "tensorflow.metadata.v0.BytesStatistics",
-        "`tensorflow.metadata.v0.BytesStatistics bytes_stats = 5`",
+        "For binary data, such as images.",
         json_name="bytesStats",
         oneof="stats",
     )
     custom_stats: list[CustomStatistic] = field(
         6,
         "tensorflow.metadata.v0.CustomStatistic",
-        "`repeated tensorflow.metadata.v0.CustomStatistic custom_stats = 6`",
+        "Further figures by name, from optional or users' own generators.",
         json_name="customStats",
         repeated=True,
     )
     struct_stats: StructStatistics | None = field(
         7,
         "tensorflow.metadata.v0.StructStatistics",
-        "`tensorflow.metadata.v0.StructStatistics struct_stats = 7`",
+        "For a struct, whose inner features have entries of their own.",
         json_name="structStats",
         oneof="stats",
     )
     path: Path | None = field(
-        8, "tensorflow.metadata.v0.Path", "`tensorflow.metadata.v0.Path path = 8`", oneof="field_id"
+        8,
+        "tensorflow.metadata.v0.Path",
+        "The feature, with the structs around it.",
+        oneof="field_id",
     )
     validation_derived_source: DerivedFeatureSource | None = field(
         10,
         "tensorflow.metadata.v0.DerivedFeatureSource",
-        "`tensorflow.metadata.v0.DerivedFeatureSource validation_derived_source = 10`",
+        "For a feature that is not in the data but computed, its origin.",
         json_name="validationDerivedSource",
     )
 
 
 class NumericCrossStatistics(Message, proto_name="tensorflow.metadata.v0.NumericCrossStatistics"):
-    """`message tensorflow.metadata.v0.NumericCrossStatistics`"""
+    """How two numeric features vary together.
 
-    correlation: float = field(1, "float", "`float correlation = 1`")
-    covariance: float = field(2, "float", "`float covariance = 2`")
+    Attributes:
+        correlation: Pearson's coefficient, from -1 to 1; 0 means no linear relation.
+        covariance: The mean product of their deviations from their means.
+    """
+
+    correlation: float = field(
+        1, "float", "Pearson's coefficient, from -1 to 1; 0 means no linear relation."
+    )
+    covariance: float = field(2, "float", "The mean product of their deviations from their means.")
 
 
 class LiftSeriesBucket(Message, proto_name="tensorflow.metadata.v0.LiftSeries.Bucket"):
-    """`message tensorflow.metadata.v0.LiftSeries.Bucket`"""
+    """A range of a numeric feature that counts as one value.
 
-    low_value: float = field(1, "double", "`double low_value = 1`", json_name="lowValue")
-    high_value: float = field(2, "double", "`double high_value = 2`", json_name="highValue")
+    Attributes:
+        low_value: Where it begins, which is included.
+        high_value: Where it ends, which is not included unless it is infinite.
+    """
+
+    low_value: float = field(
+        1, "double", "Where it begins, which is included.", json_name="lowValue"
+    )
+    high_value: float = field(
+        2,
+        "double",
+        "Where it ends, which is not included unless it is infinite.",
+        json_name="highValue",
+    )
 
 
 class LiftSeriesLiftValue(Message, proto_name="tensorflow.metadata.v0.LiftSeries.LiftValue"):
-    """`message tensorflow.metadata.v0.LiftSeries.LiftValue`"""
+    """How much one value of x changes the chance of one value of y.
 
-    x_int: int | None = field(1, "int32", "`int32 x_int = 1`", json_name="xInt", oneof="x_value")
-    x_string: str | None = field(
-        2, "string", "`string x_string = 2`", json_name="xString", oneof="x_value"
+    Attributes:
+        x_int: The value of x, if it is an integer.
+        x_string: The value of x, if it is a string.
+        lift: The share of that y among the examples with this x, divided by its share
+            among all; 1 means no effect.
+        x_count: How many examples have this x.
+        weighted_x_count: The total weight of the examples that have this x.
+        x_and_y_count: How many examples have both.
+        weighted_x_and_y_count: The total weight of the examples that have both.
+    """
+
+    x_int: int | None = field(
+        1, "int32", "The value of x, if it is an integer.", json_name="xInt", oneof="x_value"
     )
-    lift: float = field(3, "double", "`double lift = 3`")
+    x_string: str | None = field(
+        2, "string", "The value of x, if it is a string.", json_name="xString", oneof="x_value"
+    )
+    lift: float = field(
+        3,
+        "double",
+        "The share of that y among the examples with this x, divided by its share among all; 1 means no effect.",
+    )
     x_count: int | None = field(
-        4, "uint64", "`uint64 x_count = 4`", json_name="xCount", oneof="x_count_value"
+        4, "uint64", "How many examples have this x.", json_name="xCount", oneof="x_count_value"
     )
     weighted_x_count: float | None = field(
         5,
         "double",
-        "`double weighted_x_count = 5`",
+        "The total weight of the examples that have this x.",
         json_name="weightedXCount",
         oneof="x_count_value",
     )
     x_and_y_count: int | None = field(
         6,
         "uint64",
-        "`uint64 x_and_y_count = 6`",
+        "How many examples have both.",
         json_name="xAndYCount",
         oneof="x_and_y_count_value",
     )
     weighted_x_and_y_count: float | None = field(
         7,
         "double",
-        "`double weighted_x_and_y_count = 7`",
+        "The total weight of the examples that have both.",
         json_name="weightedXAndYCount",
         oneof="x_and_y_count_value",
     )
 
 
 class LiftSeries(Message, proto_name="tensorflow.metadata.v0.LiftSeries"):
-    """`message tensorflow.metadata.v0.LiftSeries`"""
+    """How much each value of x changes the chance of one value of y.
 
-    y_int: int | None = field(1, "int32", "`int32 y_int = 1`", json_name="yInt", oneof="y_value")
+    Attributes:
+        y_int: The value of y, if it is an integer.
+        y_string: The value of y, if it is a string.
+        y_bucket: The range of y, if its numbers were put in buckets.
+        y_count: How many examples have that y.
+        weighted_y_count: The total weight of the examples that have that y.
+        lift_values: The values of x, perhaps only those with the highest and the lowest
+            lift.
+    """
+
+    y_int: int | None = field(
+        1, "int32", "The value of y, if it is an integer.", json_name="yInt", oneof="y_value"
+    )
     y_string: str | None = field(
-        2, "string", "`string y_string = 2`", json_name="yString", oneof="y_value"
+        2, "string", "The value of y, if it is a string.", json_name="yString", oneof="y_value"
     )
     y_bucket: LiftSeriesBucket | None = field(
         3,
         "tensorflow.metadata.v0.LiftSeries.Bucket",
-        "`tensorflow.metadata.v0.LiftSeries.Bucket y_bucket = 3`",
+        "The range of y, if its numbers were put in buckets.",
         json_name="yBucket",
         oneof="y_value",
     )
     y_count: int | None = field(
-        4, "uint64", "`uint64 y_count = 4`", json_name="yCount", oneof="y_count_value"
+        4, "uint64", "How many examples have that y.", json_name="yCount", oneof="y_count_value"
     )
     weighted_y_count: float | None = field(
         5,
         "double",
-        "`double weighted_y_count = 5`",
+        "The total weight of the examples that have that y.",
         json_name="weightedYCount",
         oneof="y_count_value",
     )
     lift_values: list[LiftSeriesLiftValue] = field(
         6,
         "tensorflow.metadata.v0.LiftSeries.LiftValue",
-        "`repeated tensorflow.metadata.v0.LiftSeries.LiftValue lift_values = 6`",
+        "The values of x, perhaps only those with the highest and the lowest lift.",
         json_name="liftValues",
         repeated=True,
     )
 
 
 class LiftStatistics(Message, proto_name="tensorflow.metadata.v0.LiftStatistics"):
-    """`message tensorflow.metadata.v0.LiftStatistics`"""
+    """How much the values of one feature, x, change the chances of those of another, y.
+
+    Attributes:
+        lift_series: One entry for each value of y.
+        weighted_lift_series: The same with each example counted by its weight.
+    """
 
     lift_series: list[LiftSeries] = field(
         1,
         "tensorflow.metadata.v0.LiftSeries",
-        "`repeated tensorflow.metadata.v0.LiftSeries lift_series = 1`",
+        "One entry for each value of y.",
         json_name="liftSeries",
         repeated=True,
     )
     weighted_lift_series: list[LiftSeries] = field(
         2,
         "tensorflow.metadata.v0.LiftSeries",
-        "`repeated tensorflow.metadata.v0.LiftSeries weighted_lift_series = 2`",
+        "The same with each example counted by its weight.",
         json_name="weightedLiftSeries",
         repeated=True,
     )
@@ -492,42 +779,55 @@ class LiftStatistics(Message, proto_name="tensorflow.metadata.v0.LiftStatistics"
 class CategoricalCrossStatistics(
     Message, proto_name="tensorflow.metadata.v0.CategoricalCrossStatistics"
 ):
-    """`message tensorflow.metadata.v0.CategoricalCrossStatistics`"""
+    """How two categorical features vary together.
+
+    Attributes:
+        lift: How much each value of x changes the chance of each value of y.
+    """
 
     lift: LiftStatistics | None = field(
         1,
         "tensorflow.metadata.v0.LiftStatistics",
-        "`tensorflow.metadata.v0.LiftStatistics lift = 1`",
+        "How much each value of x changes the chance of each value of y.",
     )
 
 
 class CrossFeatureStatistics(Message, proto_name="tensorflow.metadata.v0.CrossFeatureStatistics"):
-    """`message tensorflow.metadata.v0.CrossFeatureStatistics`"""
+    """How two features vary together.
+
+    Attributes:
+        path_x: The first feature; for lift, the one that predicts.
+        path_y: The second feature; for lift, the one that is predicted, such as the
+            label.
+        count: How many pairs of their values the figures rest on.
+        num_cross_stats: For two numeric features.
+        categorical_cross_stats: For two categorical features.
+    """
 
     path_x: Path | None = field(
         1,
         "tensorflow.metadata.v0.Path",
-        "`tensorflow.metadata.v0.Path path_x = 1`",
+        "The first feature; for lift, the one that predicts.",
         json_name="pathX",
     )
     path_y: Path | None = field(
         2,
         "tensorflow.metadata.v0.Path",
-        "`tensorflow.metadata.v0.Path path_y = 2`",
+        "The second feature; for lift, the one that is predicted, such as the label.",
         json_name="pathY",
     )
-    count: int = field(3, "uint64", "`uint64 count = 3`")
+    count: int = field(3, "uint64", "How many pairs of their values the figures rest on.")
     num_cross_stats: NumericCrossStatistics | None = field(
         4,
         "tensorflow.metadata.v0.NumericCrossStatistics",
-        "`tensorflow.metadata.v0.NumericCrossStatistics num_cross_stats = 4`",
+        "For two numeric features.",
         json_name="numCrossStats",
         oneof="cross_stats",
     )
     categorical_cross_stats: CategoricalCrossStatistics | None = field(
         5,
         "tensorflow.metadata.v0.CategoricalCrossStatistics",
-        "`tensorflow.metadata.v0.CategoricalCrossStatistics categorical_cross_stats = 5`",
+        "For two categorical features.",
         json_name="categoricalCrossStats",
         oneof="cross_stats",
     )
@@ -536,23 +836,37 @@ class CrossFeatureStatistics(Message, proto_name="tensorflow.metadata.v0.CrossFe
 class DatasetFeatureStatistics(
     Message, proto_name="tensorflow.metadata.v0.DatasetFeatureStatistics"
 ):
-    """`message tensorflow.metadata.v0.DatasetFeatureStatistics`"""
+    """The statistics of one data set, or of one slice of it.
 
-    name: str = field(1, "string", "`string name = 1`")
-    num_examples: int = field(2, "uint64", "`uint64 num_examples = 2`", json_name="numExamples")
+    Attributes:
+        name: The slice, such as `All Examples`. Empty if the data was not sliced.
+        num_examples: How many examples it has.
+        features: One entry for each feature, those inside structs included.
+        weighted_num_examples: The sum of the examples' weights; 0 if no feature was named
+            as the weight.
+        cross_features: How pairs of features vary together, if that was asked for.
+    """
+
+    name: str = field(
+        1, "string", "The slice, such as `All Examples`. Empty if the data was not sliced."
+    )
+    num_examples: int = field(2, "uint64", "How many examples it has.", json_name="numExamples")
     features: list[FeatureNameStatistics] = field(
         3,
         "tensorflow.metadata.v0.FeatureNameStatistics",
-        "`repeated tensorflow.metadata.v0.FeatureNameStatistics features = 3`",
+        "One entry for each feature, those inside structs included.",
         repeated=True,
     )
     weighted_num_examples: float = field(
-        4, "double", "`double weighted_num_examples = 4`", json_name="weightedNumExamples"
+        4,
+        "double",
+        "The sum of the examples' weights; 0 if no feature was named as the weight.",
+        json_name="weightedNumExamples",
     )
     cross_features: list[CrossFeatureStatistics] = field(
         5,
         "tensorflow.metadata.v0.CrossFeatureStatistics",
-        "`repeated tensorflow.metadata.v0.CrossFeatureStatistics cross_features = 5`",
+        "How pairs of features vary together, if that was asked for.",
         json_name="crossFeatures",
         repeated=True,
     )
@@ -561,12 +875,17 @@ class DatasetFeatureStatistics(
 class DatasetFeatureStatisticsList(
     Message, proto_name="tensorflow.metadata.v0.DatasetFeatureStatisticsList"
 ):
-    """`message tensorflow.metadata.v0.DatasetFeatureStatisticsList`"""
+    """The statistics that TensorFlow Data Validation computes, as in TFX's `FeatureStats.pb`.
+
+    Attributes:
+        datasets: One entry for the whole data set, and one for each slice of it that was
+            asked for.
+    """
 
     datasets: list[DatasetFeatureStatistics] = field(
         1,
         "tensorflow.metadata.v0.DatasetFeatureStatistics",
-        "`repeated tensorflow.metadata.v0.DatasetFeatureStatistics datasets = 1`",
+        "One entry for the whole data set, and one for each slice of it that was asked for.",
         repeated=True,
     )
 
@@ -574,47 +893,78 @@ class DatasetFeatureStatisticsList(
 class NaturalLanguageStatisticsTokenStatistics(
     Message, proto_name="tensorflow.metadata.v0.NaturalLanguageStatistics.TokenStatistics"
 ):
-    """`message tensorflow.metadata.v0.NaturalLanguageStatistics.TokenStatistics`"""
+    """How often one token occurs in a text feature.
+
+    Attributes:
+        string_token: The token, as text.
+        int_token: The token, by its number.
+        frequency: How many times it occurs in all the examples together.
+        fraction_of_sequences: The share of the examples that have it, from 0 to 1.
+        per_sequence_min_frequency: The fewest times in one example.
+        per_sequence_avg_frequency: The mean number of times in an example.
+        per_sequence_max_frequency: The most times in one example.
+        positions: Where it occurs, from 0 at the start of an example to 1 at the end.
+    """
 
     string_token: str | None = field(
-        1, "string", "`string string_token = 1`", json_name="stringToken", oneof="token"
+        1, "string", "The token, as text.", json_name="stringToken", oneof="token"
     )
     int_token: int | None = field(
-        2, "int64", "`int64 int_token = 2`", json_name="intToken", oneof="token"
+        2, "int64", "The token, by its number.", json_name="intToken", oneof="token"
     )
-    frequency: float = field(3, "double", "`double frequency = 3`")
+    frequency: float = field(3, "double", "How many times it occurs in all the examples together.")
     fraction_of_sequences: float = field(
-        4, "double", "`double fraction_of_sequences = 4`", json_name="fractionOfSequences"
+        4,
+        "double",
+        "The share of the examples that have it, from 0 to 1.",
+        json_name="fractionOfSequences",
     )
     per_sequence_min_frequency: float = field(
-        5, "double", "`double per_sequence_min_frequency = 5`", json_name="perSequenceMinFrequency"
+        5, "double", "The fewest times in one example.", json_name="perSequenceMinFrequency"
     )
     per_sequence_avg_frequency: float = field(
-        6, "double", "`double per_sequence_avg_frequency = 6`", json_name="perSequenceAvgFrequency"
+        6, "double", "The mean number of times in an example.", json_name="perSequenceAvgFrequency"
     )
     per_sequence_max_frequency: float = field(
-        7, "double", "`double per_sequence_max_frequency = 7`", json_name="perSequenceMaxFrequency"
+        7, "double", "The most times in one example.", json_name="perSequenceMaxFrequency"
     )
     positions: Histogram | None = field(
-        8, "tensorflow.metadata.v0.Histogram", "`tensorflow.metadata.v0.Histogram positions = 8`"
+        8,
+        "tensorflow.metadata.v0.Histogram",
+        "Where it occurs, from 0 at the start of an example to 1 at the end.",
     )
 
 
 class WeightedNaturalLanguageStatistics(
     Message, proto_name="tensorflow.metadata.v0.WeightedNaturalLanguageStatistics"
 ):
-    """`message tensorflow.metadata.v0.WeightedNaturalLanguageStatistics`"""
+    """The tokens of a text feature, with each example counted by its weight.
+
+    Attributes:
+        feature_coverage: The weighted share of the tokens that are known, from 0 to 1.
+        avg_token_length: The weighted mean length of the known tokens.
+        token_length_histogram: The weighted distribution of the tokens' lengths.
+        location_misses: `double location_misses = 4`
+        token_statistics: The weighted figures of one token. Unlike its unweighted
+            counterpart, this is no list.
+        rank_histogram: The tokens with the most weight.
+        sequence_length_histogram: The weighted distribution of the number of tokens in an
+            example.
+    """
 
     feature_coverage: float = field(
-        1, "double", "`double feature_coverage = 1`", json_name="featureCoverage"
+        1,
+        "double",
+        "The weighted share of the tokens that are known, from 0 to 1.",
+        json_name="featureCoverage",
     )
     avg_token_length: float = field(
-        2, "double", "`double avg_token_length = 2`", json_name="avgTokenLength"
+        2, "double", "The weighted mean length of the known tokens.", json_name="avgTokenLength"
     )
     token_length_histogram: Histogram | None = field(
         3,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram token_length_histogram = 3`",
+        "The weighted distribution of the tokens' lengths.",
         json_name="tokenLengthHistogram",
     )
     location_misses: float = field(
@@ -623,19 +973,19 @@ class WeightedNaturalLanguageStatistics(
     token_statistics: NaturalLanguageStatisticsTokenStatistics | None = field(
         5,
         "tensorflow.metadata.v0.NaturalLanguageStatistics.TokenStatistics",
-        "`tensorflow.metadata.v0.NaturalLanguageStatistics.TokenStatistics token_statistics = 5`",
+        "The weighted figures of one token. Unlike its unweighted counterpart, this is no list.",
         json_name="tokenStatistics",
     )
     rank_histogram: RankHistogram | None = field(
         6,
         "tensorflow.metadata.v0.RankHistogram",
-        "`tensorflow.metadata.v0.RankHistogram rank_histogram = 6`",
+        "The tokens with the most weight.",
         json_name="rankHistogram",
     )
     sequence_length_histogram: Histogram | None = field(
         9,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram sequence_length_histogram = 9`",
+        "The weighted distribution of the number of tokens in an example.",
         json_name="sequenceLengthHistogram",
     )
 
@@ -643,18 +993,43 @@ class WeightedNaturalLanguageStatistics(
 class NaturalLanguageStatistics(
     Message, proto_name="tensorflow.metadata.v0.NaturalLanguageStatistics"
 ):
-    """`message tensorflow.metadata.v0.NaturalLanguageStatistics`"""
+    """The tokens of a feature that has a `natural_language_domain`. It is packed in one of the
+    feature's `custom_stats`.
+
+    Attributes:
+        feature_coverage: The share of the tokens that are known, from 0 to 1.
+        avg_token_length: The mean length of the known tokens, in characters.
+        token_length_histogram: The quantiles of the known tokens' lengths.
+        location_misses: `int64 location_misses = 4`
+        reported_sequences: Examples to look at, as text: those with the lowest coverage
+            and with the shortest tokens.
+        token_statistics: One entry for each token that the domain's `token_constraints`
+            name.
+        rank_histogram: The commonest known tokens, with their counts.
+        weighted_nl_statistics: The same with each example counted by its weight.
+        sequence_length_histogram: The quantiles of the number of tokens in an example.
+        min_sequence_length: The fewest tokens in an example, without those that the
+            domain excludes.
+        max_sequence_length: The most tokens in an example, without those that the domain
+            excludes.
+    """
 
     feature_coverage: float = field(
-        1, "double", "`double feature_coverage = 1`", json_name="featureCoverage"
+        1,
+        "double",
+        "The share of the tokens that are known, from 0 to 1.",
+        json_name="featureCoverage",
     )
     avg_token_length: float = field(
-        2, "double", "`double avg_token_length = 2`", json_name="avgTokenLength"
+        2,
+        "double",
+        "The mean length of the known tokens, in characters.",
+        json_name="avgTokenLength",
     )
     token_length_histogram: Histogram | None = field(
         3,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram token_length_histogram = 3`",
+        "The quantiles of the known tokens' lengths.",
         json_name="tokenLengthHistogram",
     )
     location_misses: int = field(
@@ -663,38 +1038,44 @@ class NaturalLanguageStatistics(
     reported_sequences: list[str] = field(
         5,
         "string",
-        "`repeated string reported_sequences = 5`",
+        "Examples to look at, as text: those with the lowest coverage and with the shortest tokens.",
         json_name="reportedSequences",
         repeated=True,
     )
     token_statistics: list[NaturalLanguageStatisticsTokenStatistics] = field(
         6,
         "tensorflow.metadata.v0.NaturalLanguageStatistics.TokenStatistics",
-        "`repeated tensorflow.metadata.v0.NaturalLanguageStatistics.TokenStatistics token_statistics = 6`",
+        "One entry for each token that the domain's `token_constraints` name.",
         json_name="tokenStatistics",
         repeated=True,
     )
     rank_histogram: RankHistogram | None = field(
         7,
         "tensorflow.metadata.v0.RankHistogram",
-        "`tensorflow.metadata.v0.RankHistogram rank_histogram = 7`",
+        "The commonest known tokens, with their counts.",
         json_name="rankHistogram",
     )
     weighted_nl_statistics: WeightedNaturalLanguageStatistics | None = field(
         8,
         "tensorflow.metadata.v0.WeightedNaturalLanguageStatistics",
-        "`tensorflow.metadata.v0.WeightedNaturalLanguageStatistics weighted_nl_statistics = 8`",
+        "The same with each example counted by its weight.",
         json_name="weightedNlStatistics",
     )
     sequence_length_histogram: Histogram | None = field(
         9,
         "tensorflow.metadata.v0.Histogram",
-        "`tensorflow.metadata.v0.Histogram sequence_length_histogram = 9`",
+        "The quantiles of the number of tokens in an example.",
         json_name="sequenceLengthHistogram",
     )
     min_sequence_length: int = field(
-        10, "int64", "`int64 min_sequence_length = 10`", json_name="minSequenceLength"
+        10,
+        "int64",
+        "The fewest tokens in an example, without those that the domain excludes.",
+        json_name="minSequenceLength",
     )
     max_sequence_length: int = field(
-        11, "int64", "`int64 max_sequence_length = 11`", json_name="maxSequenceLength"
+        11,
+        "int64",
+        "The most tokens in an example, without those that the domain excludes.",
+        json_name="maxSequenceLength",
     )
