@@ -4,6 +4,9 @@ from tfmodels.checks import known_targets as known_targets
 from tfmodels.codec import engine as engine
 from tfmodels.comparison import Change as Change
 from tfmodels.comparison import diff as diff
+from tfmodels.contracts.contract import Contract as Contract
+from tfmodels.contracts.contract import contract_for as contract_for
+from tfmodels.contracts.warmup import write_warmup as write_warmup
 from tfmodels.conversion import Conversion as Conversion
 from tfmodels.datasets.files import profile_files as profile_files
 from tfmodels.datasets.files import validate_dataset as validate_dataset

@@ -213,7 +213,9 @@ class Validation:
         name = "<stdin>" if argument == "-" else argument
         if main and not main.name:
             main.name = name
-        folder = folder_of(name, report.format)
+        # A finding in a mounted folder has its whole path.
+        is_config = report.type == "tensorflow.serving.ModelServerConfig"
+        folder = None if is_config else folder_of(name, report.format)
         return self._show(report, name, {"file": argument}, main or name, folder)
 
     def _show(
