@@ -49,11 +49,12 @@ def _block(rows):
     return b"".join(sized) + struct.pack("<II", 0, 1)
 
 
-def table(rows, compression=0):
+def table(rows, compression=0, pack=bytes):
     content = b""
 
     def add(block):
         nonlocal content
+        block = bytes(pack(block))
         handle = encode_varint(len(content)) + encode_varint(len(block))
         checked = block + bytes([compression])
         content += checked + struct.pack("<I", masked_checksum(checked))

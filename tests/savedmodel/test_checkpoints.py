@@ -4,6 +4,7 @@ import shutil
 import struct
 from random import Random
 
+import cramjam
 import pytest
 
 import tfmodels
@@ -18,6 +19,8 @@ from tests.savedmodel.building import (
     table,
     write_checkpoint,
 )
+from tfmodels.codec import encode_varint
+from tfmodels.savedmodel.checkpoint.table import table_rows
 
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
 STEP = b"step/.ATTRIBUTES/VARIABLE_VALUE"
@@ -97,10 +100,20 @@ def test_an_entry_must_make_sense(copy, change, rule):
         (table([(b"x", b"")]), "damaged"),
         (table([(b"", b"\xff")]), "damaged"),
         (table([(b"", b""), (b"b", b""), (b"a", b"")]), "damaged"),
-        (table([(b"", b"")], compression=1), "wrong-format"),
+        (table([(b"", b"")], compression=1), "damaged"),
+        (table([(b"", b"")], compression=2), "damaged"),
+        (table([(b"", b"")], 1, lambda block: encode_varint(2**32 - 1) + block), "damaged"),
         (LFS, "wrong-format"),
     ],
-    ids=["no header", "bad header", "out of order", "compressed", "pointer"],
+    ids=[
+        "no header",
+        "bad header",
+        "out of order",
+        "no Snappy",
+        "other compression",
+        "claims 4 GiB",
+        "pointer",
+    ],
 )
 def test_a_table_must_be_an_index(copy, content, rule):
     index = copy("training") / "ckpt-2.index"
@@ -145,6 +158,71 @@ def test_the_state_file_cannot_lead_elsewhere(copy):
     assert ("error", "missing-file", "ckpt-1.index") in found(folder)
     with pytest.raises(tfmodels.DecodeError):
         tfmodels.read_variables(folder)
+
+
+def test_a_compressed_index_is_read(copy):
+    index = copy("training") / "ckpt-2.index"
+    expected = tfmodels.list_variables(index)
+    with index.open("rb") as stream:
+        rows = [(row.key, row.value) for row in table_rows(stream, index.name)]
+    index.write_bytes(table(rows, 1, cramjam.snappy.compress_raw))
+    assert found(index) == []
+    assert tfmodels.list_variables(index) == expected
+
+
+def test_an_index_unpacks_to_a_bounded_size(copy):
+    index = copy("training") / "ckpt-2.index"
+    index.write_bytes(table([], 1, lambda _: encode_varint(2**28 + 1) + bytes(2**24)))
+    assert found(index) == [("error", "too-large", index.name)]
+
+
+def test_a_folder_without_its_state_file(copy):
+    folder = copy("training")
+    (folder / "checkpoint").rename(folder / "checkpoint.txt")
+    assert found(folder) == [("warning", "missing-file", "checkpoint")]
+    assert "rename checkpoint.txt" in tfmodels.validate_file(folder).findings[0].message
+    assert found(folder / "ckpt-2") == found(FIXTURES / "lookup/variables") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [(DATA, "a shard of a checkpoint"), ("ckpt-2.index", "prefix, 'ckpt-2'"), ("old", "one-file")],
+)
+def test_a_file_that_is_named_as_a_prefix(copy, name, words):
+    folder = copy("training")
+    (folder / "old").write_bytes(table([(b"", b"\n\0")]))
+    (folder / "checkpoint").write_text(f'model_checkpoint_path: "{name}"')
+    (finding,) = tfmodels.validate_file(folder).findings
+    assert words in finding.message
+    if not name.endswith(".index"):
+        assert words in tfmodels.validate_file(folder / name).findings[0].message
+        with pytest.raises(tfmodels.DecodeError, match=words):
+            tfmodels.list_variables(folder / name)
+
+
+class TestMetaFile:
+    @pytest.fixture
+    def prefix(self, copy):
+        folder = copy("version_1")
+        meta_graph = tfmodels.load(folder).meta_graphs[0]
+        (folder / "variables/variables.meta").write_bytes(bytes(meta_graph))
+        return folder / "variables/variables"
+
+    def test_one_that_fits(self, prefix):
+        report = tfmodels.validate_file(prefix)
+        assert report.findings == []
+        assert "only the saver" in report.unchecked[0]
+
+    def test_a_renamed_variable(self, prefix):
+        index = prefix.with_suffix(".index")
+        edit_index(index, lambda _, entries: entries.update({b"weight": entries.pop(b"weights")}))
+        (finding,) = tfmodels.validate_file(prefix).findings
+        assert (finding.severity, finding.rule) == ("error", "missing-variable")
+        assert "did you mean 'weight'" in finding.message
+
+    def test_the_variables_load_without_it(self, prefix):
+        edit(prefix.with_suffix(".meta"), lambda data: data[:-1])
+        assert [(each[0], each[2]) for each in found(prefix)] == [("warning", "variables.meta")]
 
 
 def test_another_kind_of_index_file_is_read_as_any_file(tmp_path):

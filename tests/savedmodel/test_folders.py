@@ -116,6 +116,18 @@ def test_every_version_is_judged(tmp_path):
     ]
 
 
+def test_versions_are_those_that_serving_sees(tmp_path):
+    for name in ("1", str(2**63), "v3"):
+        shutil.copytree(EXPORT / "1", tmp_path / name)
+    ignored = [("warning", "version-name", name) for name in (str(2**63), "v3")]
+    assert (tfmodels.latest_version(tmp_path), found(tmp_path)) == (tmp_path / "1", ignored)
+    (tmp_path / "2").touch()
+    assert tfmodels.latest_version(tmp_path) == tmp_path / "2"
+    assert found(tmp_path) == [("error", "version-name", "2"), *ignored]
+    with pytest.raises(NotADirectoryError, match="takes this file for a version"):
+        tfmodels.list_variables(tmp_path)
+
+
 def test_a_folder_with_nothing_to_judge_raises(tmp_path):
     with pytest.raises(IsADirectoryError):
         tfmodels.validate_file(tmp_path)
@@ -207,6 +219,14 @@ class TestVariables:
 
 
 class TestAssets:
+    def test_a_vocabulary_that_is_no_asset(self, copy):
+        def unlist(meta_graph):
+            meta_graph.asset_file_def = []
+            del meta_graph.collection_def["saved_model_assets"]
+
+        edit_model(folder := copy("version_1"), unlist)
+        assert found(folder) == [("warning", "outside-folder", None)]
+
     @pytest.mark.parametrize("name", ["lookup", "version_1"])
     def test_a_missing_one(self, copy, name):
         ((folder := copy(name)) / "assets/words.txt").unlink()

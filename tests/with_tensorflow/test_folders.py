@@ -61,7 +61,7 @@ def test_every_dtype_is_read_as_tensorflow_reads_it(tmp_path, number):
     )
     dtype = tf.as_dtype(number)
     prefix = save(tmp_path / "c", [tf.constant(tfmodels.to_numpy(proto), dtype)])
-    assert tfmodels.validate_file(prefix).findings == []
+    assert tfmodels.validate_file(prefix, disable=["non-finite-weights"]).findings == []
     assert_same(tfmodels.read_variables(prefix)["x"], restored(prefix, "x", dtype))
 
 

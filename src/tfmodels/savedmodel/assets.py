@@ -1,11 +1,10 @@
 """The files in assets/ that a model names, against the way in which it uses them."""
 
-import contextlib
-from collections.abc import Iterator
 
-from tfmodels.checks.rules.dataflow import Program, output_of
-from tfmodels.diagnostics.errors import DecodeError
-from tfmodels.proto.tensorflow import AssetFileDef, MetaGraphDef, NodeDef
+from tfmodels.checks.rules.dataflow import Program, node_name, output_of
+from tfmodels.checks.rules.runs import assets_of, runs_of
+from tfmodels.diagnostics.wording import excerpt
+from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef
 from tfmodels.savedmodel.folder import (
     ASSETS,
     Findings,
@@ -23,7 +22,7 @@ _KEEPING_OPS = ("Assign", "AssignVariableOp")
 
 def asset_findings(folder: Folder, meta_graph: MetaGraphDef, program: Program) -> Findings:
     captured, tables = _users_in_functions(meta_graph, program), filled_tables(program)
-    for number, asset in enumerate(_assets(meta_graph)):
+    for number, asset in enumerate(assets_of(meta_graph)):
         users = captured.get(number, [])
         if asset.tensor_info and asset.tensor_info.name:
             output = output_of(asset.tensor_info.name)
@@ -34,6 +33,7 @@ def asset_findings(folder: Folder, meta_graph: MetaGraphDef, program: Program) -
             yield from _content_findings(folder, name, users, tables)
         except Unreadable as fault:
             yield fault.finding if users else tolerated(fault.finding)
+    yield from _unlisted_findings(meta_graph, program)
 
 
 def _content_findings(
@@ -55,14 +55,21 @@ def _content_findings(
         yield found
 
 
-def _assets(meta_graph: MetaGraphDef) -> Iterator[AssetFileDef]:
-    """TensorFlow 1 kept them in a collection, which counts only if the field is empty."""
-    yield from meta_graph.asset_file_def
-    collection = meta_graph.collection_def.get("saved_model_assets")
-    if not meta_graph.asset_file_def and collection and collection.any_list:
-        for packed in collection.any_list.value:
-            with contextlib.suppress(DecodeError):  # The reader has warned of it.
-                yield AssetFileDef.parse(packed.value)
+def _unlisted_findings(meta_graph: MetaGraphDef, program: Program) -> Findings:
+    """A builder that is given no assets leaves the exporting machine's path in the graph."""
+    graph = program.graph
+    if not any(node.op in TABLE_OPS for node in graph.nodes):
+        return
+    for run in (run for run in runs_of(meta_graph) if run.kind == "init"):
+        needed = program.needed_by(run.fetches, run.feeds)
+        for node in (node for node in graph.nodes if node.op in TABLE_OPS and node.name in needed):
+            for name in node.input[1:2]:
+                if node_name(name) in needed and (paths := graph.strings(name)):
+                    problem = (
+                        f"a table is filled from {excerpt(paths[0])}, which is no asset, so the "
+                        "server must have that path; give the builder an assets_collection"
+                    )
+                    yield finding_in(None, "outside-folder", problem, "warning")
 
 
 def _users_in_functions(meta_graph: MetaGraphDef, program: Program) -> dict[int, list[NodeDef]]:

@@ -1,5 +1,7 @@
 """What a path is: a SavedModel, numbered versions of one, or checkpoints."""
 
+import errno
+import re
 from pathlib import Path, PureWindowsPath
 
 from tfmodels.io.inputs import Input
@@ -7,7 +9,7 @@ from tfmodels.io.places import MAIN_FORMATS as MAIN_FORMATS
 from tfmodels.io.places import entered
 from tfmodels.io.places import main_file as main_file
 from tfmodels.proto.tensorflow import CheckpointState
-from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX
+from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, PART_OF_CHECKPOINT
 from tfmodels.savedmodel.checkpoint.table import is_table
 from tfmodels.savedmodel.folder import leaves_folder
 from tfmodels.storage import Location, PathLike, is_url, locate
@@ -19,25 +21,33 @@ _SUBFOLDERS = ("assets", "assets.extra", "debug", "variables")
 _PARTS = frozenset({*MAIN_FORMATS, KERAS_METADATA, FINGERPRINT, *_SUBFOLDERS})
 # Names the latest checkpoint in a training folder.
 STATE_FILE = "checkpoint"
+FILE_AS_VERSION = "Serving takes this file for a version, by its name, and cannot load it"
+_VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
+
+
+def version_number(name: str) -> int | None:
+    """The version that Serving takes the name of a folder, or of a file, for."""
+    found = _VERSION.fullmatch(name)
+    return number if found and -(2**63) <= (number := int(found[1] + found[2])) < 2**63 else None
 
 
 def versions(folder: Location) -> list[Location]:
-    """The numbered subfolders that Serving would see, oldest first, if any holds a model."""
+    """What Serving takes for versions, oldest first, if any is a model. It goes by names alone."""
     if not folder.is_dir() or main_file(folder):
         return []
-    numbered = [
-        path
-        for path in folder.children()
-        if path.name.isascii() and path.name.isdigit() and not path.is_file()
-    ]
-    numbered.sort(key=lambda path: (int(path.name), path.name))
-    return numbered if any(map(main_file, numbered)) else []
+    numbers = ((version_number(name), name) for name in folder.names())
+    numbered = [folder / name for _, name in sorted(one for one in numbers if one[0] is not None)]
+    return numbered if any(path.is_dir() and main_file(path) for path in numbered) else []
 
 
 def served(path: PathLike | Location) -> Location:
     """The place of a path, a URL or an archive's model. Of numbered versions, the highest."""
     place = entered(path)
-    return (versions(place) or [place])[-1]
+    if not (numbered := versions(place)):
+        return place
+    if numbered[-1].is_file():
+        raise numbered[-1].error(errno.ENOTDIR, FILE_AS_VERSION)
+    return numbered[-1]
 
 
 def latest_version(path: PathLike) -> Path | str:
@@ -47,8 +57,9 @@ def latest_version(path: PathLike) -> Path | str:
         path: Any path or URL.
 
     Returns:
-        The subfolder with the highest number, or the path itself if it holds no such versions.
-        It is a `Path`, or a `str` for a URL.
+        The entry with the highest number, or the path itself if it holds no such versions. As in
+        Serving, a plain file counts, and a number past 64 bits does not. It is a `Path`, or a
+        `str` for a URL.
 
     Raises:
         OSError: If the path is empty, or the folder cannot be listed.
@@ -90,6 +101,11 @@ def bare_prefix(path: Location) -> Location | None:
     # A damaged index is known by its shards.
     is_index = is_table(path) or any(n.startswith(f"{stem}.data-") for n in path.parent.names())
     return path.parent / stem if is_index else None
+
+
+def is_shard(path: Location) -> bool:
+    found = PART_OF_CHECKPOINT.fullmatch(path.name)
+    return bool(found and found["shard"]) and path.is_file()
 
 
 def named_prefix(state: CheckpointState) -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Container, Iterator, Sequence
 
 from tfmodels.checks.rules.dataflow import Program, node_name
+from tfmodels.checks.rules.runs import init_collection
+from tfmodels.checks.rules.sessions.loading import asset_tensors
 from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.paths import Path, pointer
 from tfmodels.diagnostics.wording import count, excerpt
 from tfmodels.proto.tensorflow import (
+    CollectionDef,
     FunctionSpec,
     MetaGraphDef,
     SavedObject,
@@ -42,26 +45,27 @@ def reference_findings(programs: Sequence[tuple[MetaGraphDef, Program]]) -> Find
         path, nodes = (None, "metaGraphs", index), program.graph.by_name
         if saver := meta_graph.saver_def:
             yield from _node(saver.restore_op_name, nodes, (path, "saverDef", "restoreOpName"))
-            place = (path, "saverDef", "filenameTensorName")
+            place: Path = (path, "saverDef", "filenameTensorName")
             yield from _node(saver.filename_tensor_name, nodes, place)
+        for name, place in asset_tensors(meta_graph, path):
+            yield from _node(name, nodes, place)
         if objects:
             yield from _object_graph(objects, meta_graph, program, (path, "objectGraphDef"))
+            keys = [key] if (key := init_collection(meta_graph)) else []
         else:
-            yield from _version_1(meta_graph, nodes, path)
+            keys = list(meta_graph.collection_def)
+        for key in keys:
+            place = (path, "collectionDef", key)
+            yield from _collection(key, meta_graph.collection_def[key], nodes, place)
 
 
-def _version_1(meta_graph: MetaGraphDef, nodes: Container[str], path: Path) -> Findings:
-    for index, asset in enumerate(meta_graph.asset_file_def):
-        name = asset.tensor_info and asset.tensor_info.name
-        yield from _node(name or "", nodes, (path, "assetFileDef", index, "tensorInfo"))
-    for key, collection in meta_graph.collection_def.items():
-        place = (path, "collectionDef", key)
-        if collection.node_list:
-            for index, name in enumerate(collection.node_list.value):
-                yield from _node(name, nodes, (place, "nodeList", "value", index))
-        elif collection.bytes_list and key in _VARIABLE_COLLECTIONS:
-            for index, packed in enumerate(collection.bytes_list.value):
-                yield from _variable(packed, nodes, (place, "bytesList", "value", index))
+def _collection(key: str, collection: CollectionDef, nodes: Container[str], path: Path) -> Findings:
+    if collection.node_list:
+        for index, name in enumerate(collection.node_list.value):
+            yield from _node(name, nodes, (path, "nodeList", "value", index))
+    elif collection.bytes_list and key in _VARIABLE_COLLECTIONS:
+        for index, packed in enumerate(collection.bytes_list.value):
+            yield from _variable(packed, nodes, (path, "bytesList", "value", index))
 
 
 def _variable(packed: bytes, nodes: Container[str], path: Path) -> Findings:

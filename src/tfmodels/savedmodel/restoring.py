@@ -3,21 +3,16 @@
 from collections.abc import Sequence
 
 from tfmodels.checks.rules.dataflow import Program
-from tfmodels.checks.values.dtypes import dtype_name, without_ref
-from tfmodels.checks.values.shapes import are_compatible, shape_text
-from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.proto.tensorflow import (
     MetaGraphDef,
     SavedObjectGraph,
-    TensorShapeProto,
-    TensorShapeProtoDim,
 )
-from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, OBJECT_GRAPH, Checkpoint, read_index
+from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, OBJECT_GRAPH, read_index
 from tfmodels.savedmodel.checkpoint.shards import Progress, shard_findings
-from tfmodels.savedmodel.checkpoint.slices import covers, parse_slice, whole
 from tfmodels.savedmodel.folder import Findings, Folder, Unreadable, finding_in, tolerated
 from tfmodels.savedmodel.layout import VARIABLES
+from tfmodels.savedmodel.mismatches import mismatches_of
 from tfmodels.savedmodel.objects import object_reads, stored_objects
 from tfmodels.savedmodel.references import loaded_objects
 from tfmodels.savedmodel.saver import UnknownSaver, Wanted, saver_reads
@@ -25,14 +20,24 @@ from tfmodels.savedmodel.saver import UnknownSaver, Wanted, saver_reads
 _NOT_COMPARED = "The variables were not compared with the graph: its saver is absent or unusual."
 
 
-def checkpoint_findings(folder: Folder, prefix: str, progress: Progress | None) -> Findings:
-    """For a checkpoint with no graph, any of whose variables may be needed."""
+def checkpoint_findings(
+    folder: Folder, prefix: str, progress: Progress | None, meta_graph: MetaGraphDef | None = None
+) -> Findings:
+    """For a checkpoint any of whose variables may be needed, and the graph of its .meta file."""
     try:
         checkpoint = read_index(folder, prefix)
     except Unreadable as fault:
         yield fault.finding
-    else:
-        yield from shard_findings(checkpoint, checkpoint.variables, progress)
+        return
+    if meta_graph:
+        try:
+            wanted = list(saver_reads(meta_graph, Program(meta_graph.graph_def)))
+        except UnknownSaver:
+            wanted = []
+        if not wanted:
+            folder.unchecked.append(_NOT_COMPARED)
+        yield from mismatches_of(wanted, checkpoint, "the .meta file").values()
+    yield from shard_findings(checkpoint, checkpoint.variables, progress)
 
 
 def variable_findings(
@@ -71,11 +76,7 @@ def variable_findings(
                     wanted.append(read)
     except Unreadable as fault:
         object_fault = fault.finding
-    mismatches: dict[str, Finding] = {}
-    for each in wanted:
-        found = _mismatch(each, checkpoint)
-        if found and (found.severity == "error" or each.name not in mismatches):
-            mismatches[each.name] = found
+    mismatches = mismatches_of(wanted, checkpoint, "the model")
     if objects and _is_stateless(objects, wanted) and OBJECT_GRAPH not in checkpoint.variables:
         mismatches[OBJECT_GRAPH] = tolerated(mismatches[OBJECT_GRAPH])
     yield from mismatches.values()
@@ -97,33 +98,3 @@ def _is_stateless(objects: SavedObjectGraph, wanted: list[Wanted]) -> bool:
     """Such a model loads with any checkpoint, even one of version 1."""
     has_state = any(saved.variable or saved.saveable_objects for saved in objects.nodes)
     return not has_state and all(each.name == OBJECT_GRAPH for each in wanted)
-
-
-def _mismatch(wanted: Wanted, checkpoint: Checkpoint) -> Finding | None:
-    name, stored = excerpt(wanted.name), checkpoint.variables.get(wanted.name)
-
-    def fault(rule: str, problem: str) -> Finding:
-        return finding_in(checkpoint.file, rule, problem)
-
-    if stored is None:
-        return fault("missing-variable", f"the model restores {name}, which the checkpoint lacks")
-    if wanted.dtype is not None and without_ref(wanted.dtype) != stored.dtype:
-        dtypes = f"{dtype_name(stored.dtype)}, but the model restores {dtype_name(wanted.dtype)}"
-        return fault("variable-dtype", f"{name} is stored as {dtypes}")
-    shape, region = wanted.shape, whole(stored.shape)
-    if wanted.slice:
-        if not (parsed := parse_slice(wanted.slice)):
-            problem = f"the model restores {excerpt(wanted.slice)} of {name}, which is no slice"
-            return fault("variable-shape", problem)
-        shape, region = _as_shape(parsed[0]), parsed[1]
-    if shape and not are_compatible(shape, actual := _as_shape(stored.shape)):
-        shapes = f"{shape_text(actual)}, but the model gives it {shape_text(shape)}"
-        found = fault("variable-shape", f"{name} is stored with the shape {shapes}")
-        return found.model_copy(update={"severity": "warning"}) if wanted.takes_any_shape else found
-    if not covers((part.region for part in stored.parts), region):
-        return fault("missing-variable", f"the checkpoint has only some parts of {name}")
-    return None
-
-
-def _as_shape(sizes: list[int]) -> TensorShapeProto:
-    return TensorShapeProto(dim=[TensorShapeProtoDim(size=size) for size in sizes])

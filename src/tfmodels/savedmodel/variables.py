@@ -11,9 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from tfmodels.checks.values.dtypes import dtype_name
 from tfmodels.diagnostics.wording import count
 from tfmodels.savedmodel.checkpoint.index import Checkpoint, read_index
+from tfmodels.savedmodel.checkpoint.table import is_table
 from tfmodels.savedmodel.checkpoint.values import read_array
 from tfmodels.savedmodel.folder import Folder
-from tfmodels.savedmodel.layout import find_checkpoint, served
+from tfmodels.savedmodel.layout import find_checkpoint, is_shard, served
 from tfmodels.storage import Location, PathLike
 
 if TYPE_CHECKING:
@@ -95,7 +96,10 @@ def variables_of(checkpoint: Checkpoint) -> list[VariableInfo]:
 
 
 def open_checkpoint(path: Location) -> Checkpoint:
-    if not (found := find_checkpoint(path)):
+    found = find_checkpoint(path)
+    if not found and (is_shard(path) or (path.is_file() and is_table(path))):
+        found = path.parent, path.name, path.name  # `read_index` says what it is instead.
+    if not found:
         problem = "no checkpoint is here; give a SavedModel's folder or a checkpoint's prefix"
         raise path.error(errno.ENOENT, problem)
     place, prefix, main_file = found

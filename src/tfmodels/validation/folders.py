@@ -1,6 +1,7 @@
 """Validating what is more than one file: a SavedModel, its versions, or checkpoints."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING
@@ -12,13 +13,20 @@ from tfmodels.diagnostics.wording import excerpt
 from tfmodels.io.inputs import Input
 from tfmodels.io.places import folders_in
 from tfmodels.model import Message
-from tfmodels.proto.tensorflow import CheckpointState, SavedModel
+from tfmodels.proto.tensorflow import CheckpointState, MetaGraphDef, SavedModel
 from tfmodels.savedmodel import layout, warmup
 from tfmodels.savedmodel.assets import asset_findings
-from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX
+from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, META_SUFFIX
 from tfmodels.savedmodel.checkpoint.shards import Progress
 from tfmodels.savedmodel.companions import debug_info_findings, fingerprint_findings
-from tfmodels.savedmodel.folder import Folder, Unreadable, finding_in, leaves_folder, tolerated
+from tfmodels.savedmodel.folder import (
+    Folder,
+    Unreadable,
+    finding_in,
+    first_error,
+    leaves_folder,
+    tolerated,
+)
 from tfmodels.savedmodel.references import reference_findings
 from tfmodels.savedmodel.restoring import checkpoint_findings, variable_findings
 from tfmodels.storage import Location, is_url
@@ -30,6 +38,8 @@ if TYPE_CHECKING:
     from tfmodels.storage.archives import Archive
 
 _KERAS_TYPE = "third_party.tensorflow.python.keras.protobuf.SavedMetadata"
+_NO_GRAPH = "The variables were compared with no graph: that needs a SavedModel or a .meta file."
+_ONLY_THE_SAVER = "Of a .meta file, only the saver was checked: for its graph, name that file."
 
 
 class FolderValidation:
@@ -80,6 +90,8 @@ class FolderValidation:
     def findings(self, path: Location, *, has_type: bool) -> Iterator[Finding] | None:
         if not has_type and (prefix := layout.bare_prefix(path)):
             return self._checkpoints(prefix.parent, [prefix.name], has_state=False)
+        if not has_type and layout.is_shard(path):
+            return self._checkpoints(path.parent, [path.name], has_state=False)
         if not path.is_dir():
             return None
         if layout.main_file(path):
@@ -89,18 +101,28 @@ class FolderValidation:
         prefixes, has_state = layout.prefixes_in(path), (path / layout.STATE_FILE).is_file()
         if has_type or not (prefixes or has_state):
             return None
-        return self._checkpoints(path, prefixes, has_state=has_state)
+        found = self._checkpoints(path, prefixes, has_state=has_state)
+        return found if has_state else itertools.chain(_stateless(path, prefixes), found)
 
     def _versions(self, versions: list[Location]) -> Iterator[Finding]:
         for version in versions:
             if refusal := self._forbidden_link(version):
                 yield refusal
+            elif version.is_file():
+                yield finding_in(version.name, "version-name", layout.FILE_AS_VERSION)
             elif main := layout.main_file(version):
                 for finding in self._saved_model(version):
                     yield _in_file(finding, f"{version.name}/{finding.file or main}")
             else:
                 problem = "the file is missing, so Serving cannot load this version"
                 yield finding_in(f"{version.name}/saved_model.pb", "missing-file", problem)
+        for other in versions[0].parent.children():
+            if layout.version_number(other.name) is None and _is_model(other):
+                problem = (
+                    "Serving ignores this model: a version's name is a whole number of 64 bits"
+                )
+                yield finding_in(other.name, "version-name", problem, "warning")
+                self._reporter.leaves_out("Models that Serving ignores were not checked.")
 
     def _forbidden_link(self, version: Location) -> Finding | None:
         if self._reporter.options.untrusted:
@@ -186,11 +208,26 @@ class FolderValidation:
         if not prefixes:
             yield finding_in(layout.STATE_FILE, "missing-file", "the folder has no checkpoint")
         for prefix in dict.fromkeys(prefixes):
-            yield from checkpoint_findings(folder, prefix, self._progress)
-        self._reporter.leaves_out(
-            "The variables were compared with no graph: that needs a SavedModel.",
-            *folder.unchecked,
-        )
+            meta_graph = None
+            try:
+                meta_graph = self._meta_graph(folder, prefix + META_SUFFIX)
+            except Unreadable as fault:
+                yield tolerated(fault.finding)
+            folder.unchecked.append(_ONLY_THE_SAVER if meta_graph else _NO_GRAPH)
+            yield from checkpoint_findings(folder, prefix, self._progress, meta_graph)
+        self._reporter.leaves_out(*folder.unchecked)
+
+    def _meta_graph(self, folder: Folder, name: str) -> MetaGraphDef | None:
+        """The graph that a saver of TensorFlow 1 leaves beside a checkpoint."""
+        if not self._reporter.options or not folder.has(name):
+            return None
+        with folder.open(name) as stream:
+            try:
+                source = Input(stream, MetaGraphDef, name=name, limits=self._reporter.limits)
+                meta_graph: MetaGraphDef = source.only_message()
+            except DecodeError as error:
+                raise Unreadable(_in_file(first_error(error), name)) from None
+        return meta_graph
 
     def _state(self, folder: Folder, prefixes: list[str]) -> Iterator[Finding]:
         """Adds the latest checkpoint to `prefixes`, so that it is missed if it is not there."""
@@ -206,6 +243,22 @@ class FolderValidation:
                 if _is_elsewhere(latest) and PurePath(latest).parent != PurePath(here):
                     problem = f"TensorFlow will look for {excerpt(latest)}, not in this folder"
                     yield finding_in(layout.STATE_FILE, "outside-folder", problem, "warning")
+
+
+def _is_model(place: Location) -> bool:
+    """For what lies beside the versions, such as `lost+found`. Serving never opens it."""
+    with contextlib.suppress(PermissionError):
+        return place.is_dir() and bool(layout.main_file(place))
+    return False
+
+
+def _stateless(folder: Location, prefixes: list[str]) -> Iterator[Finding]:
+    """For checkpoints with no file to name the latest. A SavedModel's variables need none."""
+    if prefixes != ["variables"]:
+        problem = "the file is missing, so tf.train.latest_checkpoint finds nothing in this folder"
+        if (folder / "checkpoint.txt").is_file():  # Browsers add the ending to a download.
+            problem += "; rename checkpoint.txt"
+        yield finding_in(layout.STATE_FILE, "missing-file", problem, "warning")
 
 
 def _as_saved_model(message: Message | None) -> SavedModel | None:

@@ -1,6 +1,7 @@
 """A checkpoint's index: the tensors that it has, and where their bytes lie."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -15,12 +16,14 @@ from tfmodels.proto.tensorflow import (
     BundleHeaderProtoEndianness,
 )
 from tfmodels.savedmodel.checkpoint.slices import PART_MARK, Region, part_key, region_of, whole
-from tfmodels.savedmodel.checkpoint.table import Row, table_rows
-from tfmodels.savedmodel.folder import Folder, Unreadable, finding_in, first_error
+from tfmodels.savedmodel.checkpoint.table import Row, is_table, table_rows
+from tfmodels.savedmodel.folder import Folder, Unreadable, finding_in, first_error, leaves_folder
 
 # The entry in which TensorFlow 2 says which object each variable belongs to.
 OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"
 INDEX_SUFFIX = ".index"
+META_SUFFIX = ".meta"
+PART_OF_CHECKPOINT = re.compile(r"(.+)\.(?:index|meta|(?P<shard>data-\d{5}-of-\d{5}))", re.DOTALL)
 _FORMAT_VERSION = 1
 
 _Parsed = TypeVar("_Parsed", bound=Message)
@@ -66,9 +69,8 @@ class Checkpoint:
 def read_index(folder: Folder, prefix: str) -> Checkpoint:
     """Raises `Unreadable` at the first fault, since TensorFlow too reads an index whole."""
     file = prefix + INDEX_SUFFIX
-    if not folder.has(file) and (folder.path / prefix).is_file():
-        problem = "this is the old one-file checkpoint format, which tfmodels cannot read"
-        raise Unreadable(finding_in(prefix, "wrong-format", problem))
+    if not folder.has(file) and not leaves_folder(prefix) and (folder.path / prefix).is_file():
+        raise Unreadable(finding_in(prefix, "wrong-format", _why_no_prefix(folder, prefix)))
     with folder.open(file) as stream:
         rows = {row.key: row for row in table_rows(stream, file)}
     index = _Index(prefix, rows)
@@ -79,6 +81,19 @@ def read_index(folder: Folder, prefix: str) -> Checkpoint:
     }
     is_big_endian = index.header.endianness == BundleHeaderProtoEndianness.BIG
     return Checkpoint(folder, file, is_big_endian, variables)
+
+
+def _why_no_prefix(folder: Folder, name: str) -> str:
+    """For a file whose name was given as a checkpoint's prefix."""
+    if part := PART_OF_CHECKPOINT.fullmatch(name):
+        what = "a shard" if part["shard"] else "one file"
+        return f"this is {what} of a checkpoint; name the whole by its prefix, {excerpt(part[1])}"
+    if is_table(folder.locate(name)):
+        return (
+            "this is a checkpoint in the old one-file format; "
+            "TensorFlow still restores it, but tfmodels cannot read it"
+        )
+    return f"this is no checkpoint, which would have an index, {excerpt(name + INDEX_SUFFIX)}"
 
 
 def name_of(key: bytes) -> str:

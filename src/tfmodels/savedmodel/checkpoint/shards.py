@@ -14,6 +14,7 @@ from tfmodels.diagnostics.wording import count, excerpt
 from tfmodels.formats.checksums import masked
 from tfmodels.proto.tensorflow import DataType
 from tfmodels.recognition.foreign import foreign_file
+from tfmodels.savedmodel.checkpoint.finite import has_non_finite
 from tfmodels.savedmodel.checkpoint.index import Checkpoint, Part
 from tfmodels.savedmodel.folder import Findings, Unreadable, finding_in, size_of, tolerated
 
@@ -122,7 +123,7 @@ def require_bytes(stream: IO[bytes], part: Part) -> None:
 def shard_findings(
     checkpoint: Checkpoint, restored: Container[str], progress: Progress | None = None
 ) -> Findings:
-    """Reads every tensor once. Damage to one that is not in `restored` is a warning."""
+    """Reads every tensor once, in order. Damage to one that is not in `restored` is a warning."""
     by_shard: dict[str, list[Part]] = {}
     for variable in checkpoint.variables.values():
         for part in variable.parts:
@@ -164,15 +165,20 @@ def _faults_of_shard(
     for part in parts:
         if part.end <= size:
             try:
+                is_finite = True
                 for piece in PartReader(stream, part, is_big_endian).pieces():
                     advance(len(piece))
+                    is_finite = is_finite and not has_non_finite(piece, part.dtype, is_big_endian)
+                if not is_finite:
+                    yield _non_finite(part), [part]
             except Unreadable as fault:
                 cause = fault.finding.model_copy(update={"cause": shard})
                 mismatches.append((cause, [part]))
-    stream.seek(0)
-    if (cut or mismatches) and size != needed and (what := foreign_file(stream.read(1024))):
-        yield finding_in(shard, "wrong-format", what), parts
-        return
+    if (cut or mismatches) and size != needed:
+        stream.seek(0)
+        if what := foreign_file(stream.read(1024)):
+            yield finding_in(shard, "wrong-format", what), parts
+            return
     yield from mismatches
     if cut:
         problem = f"the file is cut short: it has {count(size, 'byte')}, and the index needs"
@@ -180,3 +186,9 @@ def _faults_of_shard(
     elif size > needed and not mismatches:
         problem = f"the file goes on for {count(size - needed, 'byte')} after its last tensor"
         yield finding_in(shard, "shard-size", problem, "warning", offset=needed), []
+
+
+def _non_finite(part: Part) -> Finding:
+    problem = f"{excerpt(part.name)} holds NaN or infinity, as after training that diverged"
+    found = finding_in(part.shard, "non-finite-weights", problem, "warning", offset=part.offset)
+    return found.model_copy(update={"cause": "non-finite"})

@@ -49,7 +49,7 @@ def filling_faults(served: Served) -> Faults:
         is_sure = uses.always_reads and (run.kind != "signature" or resource in deciding[run.name])
         kind = "table" if resource.kind == "table" else "variable"
         filler = fillers.get(resource) if run.kind == "signature" else None
-        name = excerpt(resource.name.decode(errors="replace"))
+        name = excerpt(nodes[resource].name)
         problem = f"{run} {'reads' if is_sure else 'may read'} the {kind} {name}"
         if filler:
             reason = f"which only {filler} fills; call that first, or fill it in the init op"

@@ -35,12 +35,24 @@ def loading_faults(meta_graph: MetaGraphDef, path: Path, why_not_fed: WhyNotFed)
                 problem = f"an asset must be an AssetFileDef, not {excerpt(packed.type_url)}"
                 place = (path, "collectionDef", ASSETS_COLLECTION, "anyList", "value", index)
                 yield error("loader-op", place, problem)
+    tensors = list(asset_tensors(meta_graph, path))
+    if saver := meta_graph.saver_def:
+        tensors.insert(0, (saver.filename_tensor_name, (path, "saverDef", "filenameTensorName")))
     fed = set()
-    for name, what, place in _fed_paths(meta_graph, path):
+    for name, where in tensors:
         twice = f"{excerpt(name)} is fed another path too" if output_of(name) in fed else None
-        if problem := why_not_fed(name) or twice:
-            yield error("loader-op", place, f"the loader cannot feed {what}: {problem}")
+        if reason := why_not_fed(name) or twice:
+            yield error("loader-op", where, f"the loader cannot feed a file's path here: {reason}")
         fed.add(output_of(name))
+
+
+def asset_tensors(meta_graph: MetaGraphDef, path: Path) -> Iterator[tuple[str, Path]]:
+    """The tensor that the loader feeds each asset's path to, and the place that names it."""
+    for index, asset in enumerate(assets_of(meta_graph)):
+        place: Path = (path, "assetFileDef", index, "tensorInfo")
+        if not meta_graph.asset_file_def:
+            place = (path, "collectionDef", ASSETS_COLLECTION)
+        yield (asset.tensor_info.name if asset.tensor_info else None) or "", place
 
 
 def _recursion_faults(meta_graph: MetaGraphDef, path: Path) -> Faults:
@@ -65,16 +77,3 @@ def _init_faults(meta_graph: MetaGraphDef, path: Path) -> Faults:
     if signature and INIT_SIGNATURE not in signature.outputs:
         problem = f"the init signature needs an output named {INIT_SIGNATURE}"
         yield error("loader-op", (path, "signatureDef", INIT_SIGNATURE), problem)
-
-
-def _fed_paths(meta_graph: MetaGraphDef, path: Path) -> Iterator[tuple[str, str, Path]]:
-    """The tensors that the loader feeds a path to, with words for each and its place."""
-    if saver := meta_graph.saver_def:
-        place: Path = (path, "saverDef", "filenameTensorName")
-        yield saver.filename_tensor_name, "the checkpoint's path", place
-    for index, asset in enumerate(assets_of(meta_graph)):
-        place = (path, "assetFileDef", index, "tensorInfo")
-        if not meta_graph.asset_file_def:
-            place = (path, "collectionDef", ASSETS_COLLECTION)
-        name = asset.tensor_info.name if asset.tensor_info else None
-        yield name or "", f"the path of the asset {excerpt(asset.filename)}", place
