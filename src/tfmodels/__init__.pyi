@@ -41,6 +41,8 @@ from tfmodels.model import Message as Message
 from tfmodels.model.lookup import model_for as model_for
 from tfmodels.model.lookup import type_names as type_names
 from tfmodels.model.message import unknown_fields as unknown_fields
+from tfmodels.nodes import get_attr as get_attr
+from tfmodels.nodes import make_node as make_node
 from tfmodels.proto.org.nd4j.ir import ArgDescriptor as ArgDescriptor
 from tfmodels.proto.tensorflow import AttrValue as AttrValue
 from tfmodels.proto.tensorflow import ConfigProto as ConfigProto
@@ -68,6 +70,7 @@ from tfmodels.savedmodel.variables import VariableInfo as VariableInfo
 from tfmodels.savedmodel.variables import list_variables as list_variables
 from tfmodels.savedmodel.variables import read_variables as read_variables
 from tfmodels.schemas.documents import schema_for as schema_for
+from tfmodels.schemas.documents import schema_index as schema_index
 from tfmodels.schemas.output_models import OutputModel as OutputModel
 from tfmodels.schemas.output_models import output_model as output_model
 from tfmodels.summaries.model import FeatureSummary as FeatureSummary
