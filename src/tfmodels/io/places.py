@@ -6,6 +6,7 @@ import contextlib
 import errno
 import io
 import itertools
+import re
 import weakref
 from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING, Any
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
 MAIN_FORMATS = {"saved_model.pb": "binary", "saved_model.pbtxt": "text"}
 # A hint is not worth a long search.
 _MOST_SEARCHED = 2000
+_VERSION = "Serving takes this file for a version, by its name, and cannot load it"
+_VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
+
+
+def version_number(name: str) -> int | None:
+    """The version that Serving takes the name of a folder, or of a file, for."""
+    found = _VERSION.fullmatch(name)
+    return number if found and -(2**63) <= (number := int(found[1] + found[2])) < 2**63 else None
 
 
 def main_file(folder: Location) -> str | None:
@@ -73,7 +82,7 @@ def folders_in(archive: Archive) -> list[Member]:
     files = [archive.top / name for name in sorted(archive.files)]
     models = {file.parent for file in files if file.name in MAIN_FORMATS}
     outermost = [model for model in models if models.isdisjoint(model.parents())]
-    found = {model.parent if model.name.isdecimal() else model for model in outermost}
+    found = {model if version_number(model.name) is None else model.parent for model in outermost}
     found = found or {file.parent for file in files if file.name.endswith(".index")}
     if not found:
         example = ", as a .keras or PyTorch file does not" if archive.kind == "zip" else ""
@@ -123,10 +132,9 @@ def file_in(place: Location) -> Location:
 def _hint(folder: Location) -> str:
     found = list(itertools.islice(_below(folder, 3), _MOST_SEARCHED))
     models = [each.parent for each in found if each.name in MAIN_FORMATS]
-    # Serving takes only whole numbers as versions.
-    versions = [each for each in models if each.parent == folder and each.name.isdecimal()]
-    if versions:
-        return f"; try {max(versions, key=lambda version: int(version.name))}"
+    versions = {version_number(each.name): each for each in models if each.parent == folder}
+    if numbers := [number for number in versions if number is not None]:
+        return f"; try {versions[max(numbers)]}"
     if others := [each for each in models if each.parent == folder]:
         return (
             f"; {others[0]} is a model, but no version that Serving would find here, since "

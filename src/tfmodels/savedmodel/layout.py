@@ -1,13 +1,13 @@
 """What a path is: a SavedModel, numbered versions of one, or checkpoints."""
 
 import errno
-import re
 from pathlib import Path, PureWindowsPath
 
 from tfmodels.io.inputs import Input
 from tfmodels.io.places import MAIN_FORMATS as MAIN_FORMATS
 from tfmodels.io.places import entered
 from tfmodels.io.places import main_file as main_file
+from tfmodels.io.places import version_number as version_number
 from tfmodels.proto.tensorflow import CheckpointState
 from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, PART_OF_CHECKPOINT
 from tfmodels.savedmodel.checkpoint.table import is_table
@@ -21,14 +21,7 @@ _SUBFOLDERS = ("assets", "assets.extra", "debug", "variables")
 _PARTS = frozenset({*MAIN_FORMATS, KERAS_METADATA, FINGERPRINT, *_SUBFOLDERS})
 # Names the latest checkpoint in a training folder.
 STATE_FILE = "checkpoint"
-FILE_AS_VERSION = "Serving takes this file for a version, by its name, and cannot load it"
-_VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
-
-
-def version_number(name: str) -> int | None:
-    """The version that Serving takes the name of a folder, or of a file, for."""
-    found = _VERSION.fullmatch(name)
-    return number if found and -(2**63) <= (number := int(found[1] + found[2])) < 2**63 else None
+FILE_AS
 
 
 def versions(folder: Location) -> list[Location]:
