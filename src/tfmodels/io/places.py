@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 MAIN_FORMATS = {"saved_model.pb": "binary", "saved_model.pbtxt": "text"}
 # A hint is not worth a long search.
 _MOST_SEARCHED = 2000
-_VERSION = "Serving takes this file for a version, by its name, and cannot load it"
 _VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
 
 

@@ -21,7 +21,7 @@ _SUBFOLDERS = ("assets", "assets.extra", "debug", "variables")
 _PARTS = frozenset({*MAIN_FORMATS, KERAS_METADATA, FINGERPRINT, *_SUBFOLDERS})
 # Names the latest checkpoint in a training folder.
 STATE_FILE = "checkpoint"
-FILE_AS
+FILE_AS_VERSION = "Serving takes this file for a version, by its name, and cannot load it"
 
 
 def versions(folder: Location) -> list[Location]:
