@@ -4,8 +4,12 @@ A caller knows a signature's inputs and outputs by their keys, so the names of t
 them may change freely.
 """
 
-from tfmodels.comparison.changes import Kind
-from tfmodels.proto.tensorflow import MetaGraphDef, SignatureDef, TensorInfo, TensorShapeProto
+from tfmodels.comparison.changes import Changes, Kind, change, changed
+from tfmodels.contracts.served import signatures_of
+from tfmodels.contracts.signatures import TensorSpec, shape_words
+from tfmodels.diagnostics.paths import Path
+from tfmodels.features.spec import FeatureSpec
+from tfmodels.proto.tensorflow import MetaGraphDef, SignatureDef, TensorInfo
 
 
 def removal_breaks(key: object, removed: object) -> bool:
@@ -29,7 +33,9 @@ def signature_change_breaks(
         case ["outputs", _]:
             return kind == "removed"
         case ["outputs", key, "tensorShape"] if key in old.outputs:
-            return not _promises_as_much(new.outputs[key], old.outputs[key])
+            return not _is_within(new.outputs[key], old.outputs[key])
+        case ["inputs", key, "tensorShape"] if key in old.inputs:
+            return not _is_within(old.inputs[key], new.inputs[key])
         case ["inputs" | "outputs", _, "dtype" | "tensorShape"]:
             return True
         case ["inputs" | "outputs", _, "name" | "cooSparse" | "compositeTensor"]:
@@ -39,11 +45,49 @@ def signature_change_breaks(
     return False
 
 
-def _promises_as_much(new: TensorInfo, old: TensorInfo) -> bool:
-    """Whether every tensor of the new shape has the old shape too."""
-    before, after = (info.tensor_shape or TensorShapeProto() for info in (old, new))
-    if before.unknown_rank or after.unknown_rank:
-        return before.unknown_rank
-    return len(before.dim) == len(after.dim) and all(
-        one.size in (-1, other.size) for one, other in zip(before.dim, after.dim, strict=True)
+def _is_within(narrow: TensorInfo, wide: TensorInfo) -> bool:
+    """Whether every tensor of the one shape has the other too."""
+    inner, outer = (TensorSpec.of("", info).shape for info in (narrow, wide))
+    if inner is None or outer is None:
+        return outer is None
+    return len(inner) == len(outer) and all(
+        allowed in (-1, size) for size, allowed in zip(inner, outer, strict=True)
     )
+
+
+def feature_changes(old: MetaGraphDef, new: MetaGraphDef, path: Path) -> Changes:
+    """In what the signatures that both have parse from Examples."""
+    before, after = signatures_of(old), signatures_of(new)
+    for name in filter(after.__contains__, before):
+        was, now = before[name].parsing, after[name].parsing
+        place = (path, "signatureDef", name, "features")
+        if was.unchecked != now.unchecked and now.unchecked:
+            yield change("changed", place, f"not all compared. {' '.join(now.unchecked)}")
+        old_specs, new_specs = was.features, now.features
+        for key in sorted(old_specs | new_specs):
+            one, other = old_specs.get(key), new_specs.get(key)
+            if one and other and one != other:
+                breaking = _refuses_more(one, other)
+                yield changed((place, key), _shown(one), _shown(other), breaking=breaking)
+            elif other and not one:
+                yield change("added", (place, key), _shown(other), breaking=other.required)
+            elif one and not other and not now.unchecked:
+                yield change("removed", (place, key), _shown(one))
+
+
+def _refuses_more(old: FeatureSpec, new: FeatureSpec) -> bool:
+    """Whether an Example that fits the old spec may not fit the new one."""
+    if old.kind != new.kind or (new.required and not old.required):
+        return True
+    if new.length is not None:
+        return old.length != new.length
+    step = old.multiple_of if old.length is None else old.length
+    return step % new.multiple_of != 0 if new.multiple_of else step != 0
+
+
+def _shown(spec: FeatureSpec) -> str:
+    if spec.shape is not None:
+        shape = shape_words(spec.shape)
+    else:
+        shape = "of any length" if spec.multiple_of == 1 else f"in groups of {spec.multiple_of:,}"
+    return f"{spec.kind} {shape}, {'required' if spec.required else 'optional'}"

@@ -9,7 +9,7 @@ from typing import Any
 from tfmodels.checks.values.tensors import sizes_of
 from tfmodels.codec import open_any
 from tfmodels.comparison import matching
-from tfmodels.comparison.breaking import removal_breaks, signature_change_breaks
+from tfmodels.comparison.breaking import feature_changes, removal_breaks, signature_change_breaks
 from tfmodels.comparison.changes import Changes, change, changed
 from tfmodels.comparison.showing import shown, shown_shape
 from tfmodels.comparison.values import has_plain_values, value_difference
@@ -70,6 +70,7 @@ class Comparison:
             yield change("changed", (path, "graphDef", "library"), summary)
         objects = matching.object_names(old), matching.object_names(new)
         yield from Comparison(self.registry, old_names, objects)._fields(old, new, path)
+        yield from feature_changes(old, new, path)
 
     def _signatures(self, old: Any, new: Any, path: Path) -> Changes:
         is_called = not pointer(path).rpartition("/")[2].startswith("__saved_model_")

@@ -9,7 +9,7 @@ from tfmodels.savedmodel.folder import Findings, finding_in
 
 FILE = "assets.extra/tf_serving_warmup_requests"
 TYPE = "tensorflow.serving.PredictionLog"
-_MOST_RECORDS = 1000
+MOST_RECORDS = 1000
 
 
 def as_serving_reads(stream: IO[bytes], limits: Limits) -> Input:
@@ -25,12 +25,23 @@ def record_findings(source: Input, log: Any) -> Findings:
             f"Serving reads only a plain TFRecord file, not {source.compression or source.format}"
         )
         yield finding_in(None, "invalid-warmup", problem)
-    if source.record == _MOST_RECORDS:
-        problem = f"Serving refuses a warm-up file of more than {_MOST_RECORDS:,} records"
+    if source.record == MOST_RECORDS:
+        problem = f"Serving refuses a warm-up file of more than {MOST_RECORDS:,} records"
         yield source.placed(finding_in(None, "invalid-warmup", problem))
-    if log.session_run_log:
-        problem = "Serving cannot warm up with a session_run_log"
-        yield source.placed(finding_in(None, "invalid-warmup", problem, path="/sessionRunLog"))
-    elif not any(getattr(log, field.name) for field in log.__descriptor__.fields if field.oneof):
+    yield from map(source.placed, log_findings(log))
+
+
+def log_findings(log: Any) -> Findings:
+    """What Serving has against one PredictionLog as a warm-up record."""
+    kinds = [it for it in log.__descriptor__.fields if it.oneof and getattr(log, it.name)]
+    if not kinds:
         problem = "the record has no request; wrap one in a PredictionLog, as its predict_log"
-        yield source.placed(finding_in(None, "invalid-warmup", problem, "warning"))
+        yield finding_in(None, "invalid-warmup", problem, "warning")
+    for kind in kinds:
+        if kind.name in ("session_run_log", "predict_streamed_log"):
+            problem = f"Serving cannot warm up with a {kind.name}"
+        elif getattr(log, kind.name).request is None:
+            problem = f"the {kind.name} has no request, and Serving refuses an empty one"
+        else:
+            continue
+        yield finding_in(None, "invalid-warmup", problem, path=f"/{kind.json_name}")

@@ -16,7 +16,7 @@ from tfmodels.checks.checker import Checker, finding_of
 from tfmodels.checks.options import CheckKeywords
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.findings import Finding
-from tfmodels.diagnostics.limits import DEFAULT_LIMITS
+from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.diagnostics.paths import split_pointer
 from tfmodels.model import Message
 
@@ -24,20 +24,31 @@ from tfmodels.model import Message
 class MessageChecker:
     """Checks the messages of one input, with the options that `Checks` has prepared."""
 
-    def __init__(self, options: CheckKeywords, registry: Registry | None = None) -> None:
+    def __init__(
+        self,
+        options: CheckKeywords,
+        registry: Registry | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> None:
         self._checker = Checker(registry=registry, **options)
         self.disabled = self._checker.disabled
-        self._model: Any = options.get("model")
+        self._requests = None
+        if (model := options.get("model")) is not None:
+            from tfmodels.contracts.requests import RequestJudge
+
+            self._requests = RequestJudge(cast(Any, model), limits)
+
+    @property
+    def unchecked(self) -> list[str]:
+        """What the findings so far do not cover."""
+        return list(self._requests.unchecked) if self._requests else []
 
     def findings(self, message: Message) -> Iterator[Finding]:
         own = self._checker.findings(message)
-        return chain(own, self._against_model(message)) if self._model else own
-
-    def _against_model(self, message: Message) -> Iterator[Finding]:
-        from tfmodels.savedmodel.requests import request_faults
-
-        faults = request_faults(message, self._model.signature_def)
-        return (finding_of(fault) for fault in faults if fault.rule not in self.disabled)
+        if self._requests is None:
+            return own
+        faults = self._requests.faults(message)
+        return chain(own, (finding_of(it) for it in faults if it.rule not in self.disabled))
 
 
 def checked_schema(schema: CoreSchema, options: CheckKeywords) -> CoreSchema:

@@ -146,9 +146,9 @@ def _ours(given: object) -> object:
 
 
 def _model(given: Any) -> object:
-    from tfmodels.savedmodel.requests import served_graph
+    from tfmodels.contracts.served import served_model
 
-    return served_graph(given)
+    return served_model(given)
 
 
 def _mounts(given: Mapping[str, Any]) -> object:

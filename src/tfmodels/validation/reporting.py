@@ -26,7 +26,7 @@ class Reporter:
 
     def __init__(self, options: Checks, limits: Limits, registry: Registry | None) -> None:
         self.options, self.limits = options, limits
-        self._checker = MessageChecker(options._options, registry)
+        self._checker = MessageChecker(options._options, registry, limits)
         self._kept: Collector[Finding] = Collector(limits.findings)
         self._unchecked: dict[str, None] = {}
         self._candidates: list[str] = []
@@ -65,12 +65,27 @@ class Reporter:
                 # Finding the place is costly, and needless for a finding that is not kept.
                 is_kept = self._kept.wants(finding)
                 yield source.placed(reading.locate(finding)) if is_kept else finding
+            self.leaves_out(*(checker or self._checker).unchecked)
             if source.type_name == warmup.TYPE:
                 yield from warmup.record_findings(source, reading.message)
 
+    def on_rest_body(self, source: Input, reading: Reading) -> Report | None:
+        """The report, if the source is no protobuf message but a body for Serving's REST API."""
+        model = self.options.model
+        if source.model or source.format != "json" or (model is None and not reading.failed):
+            return None
+        from tfmodels.contracts.judging import rest_verdict
+
+        if (verdict := rest_verdict(source, reading, model)) is None:
+            return None
+        self._kept.truncated = verdict.log.truncated
+        self.add(verdict.log.findings())
+        self.leaves_out(*verdict.unchecked)
+        return self.report(verdict.type_name, "json")
+
     def report(self, type: str | None, format: str | None) -> Report:
         if self.options.model is not None and type is not None:
-            from tfmodels.savedmodel.requests import is_request
+            from tfmodels.contracts.requests import is_request
 
             if not is_request(type):
                 self.leaves_out("Nothing was compared with the model: this is no Serving request.")
@@ -101,6 +116,8 @@ def report_on(
     """
     reporter = Reporter(options, source.limits, source.registry)
     for reading in source:
+        if report := reporter.on_rest_body(source, reading):
+            return report
         if on_message and reading.message is not None:
             on_message(reading)
         if progress:

@@ -82,10 +82,65 @@ def test_classify_and_regress_need_their_own_signatures():
     assert places(ClassificationRequest(), ESTIMATOR) == [("request-input", "/input")]
     assert places(ClassificationRequest(input=EXAMPLES)) == unsuited
     assert places(RegressionRequest(input=EXAMPLES), ESTIMATOR) == unsuited
-    tasks = [{"method_name": "tensorflow/serving/classify"}, {"method_name": "predict"}]
-    assert places(MultiInferenceRequest(tasks=tasks, input=EXAMPLES), ESTIMATOR) == [
-        ("request-signature", "/tasks/1/methodName")
+
+
+def task(method="tensorflow/serving/classify", name="m", signature=""):
+    return {"method_name": method, "model_spec": {"name": name, "signature_name": signature}}
+
+
+@pytest.mark.parametrize(
+    ("tasks", "paths"),
+    [
+        ([task()], []),
+        ([], ["/tasks"]),
+        ([task("predict")], ["/tasks/0/methodName"]),
+        ([task(name="")], ["/tasks/0/modelSpec/name"]),
+        ([task(), task(signature="serving_default")], ["/tasks/1/modelSpec"]),
+        ([task(), task(name="n")], ["/tasks/1/modelSpec/name", "/tasks/1/modelSpec"]),
+    ],
+)
+def test_tasks_name_one_model_and_each_signature_once(tasks, paths):
+    message = MultiInferenceRequest(tasks=tasks, input=EXAMPLES)
+    assert places(message, ESTIMATOR) == [("request-signature", path) for path in paths]
+
+
+def with_outputs(**outputs):
+    inputs = {"inputs": {"name": "in:0", "dtype": "DT_STRING"}}
+    return MetaGraphDef(signature_def={"serving_default": {"inputs": inputs, "outputs": outputs}})
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "output", "is_sound"),
+    [
+        (ClassificationRequest, "classes", tensor(-1, 2, dtype="DT_STRING"), True),
+        (ClassificationRequest, "classes", tensor(-1, 2, dtype="DT_INT64"), False),
+        (ClassificationRequest, "scores", tensor(-1, 2, dtype="DT_DOUBLE"), False),
+        (ClassificationRequest, "scores", tensor(-1), False),
+        (RegressionRequest, "outputs", tensor(-1, 1), True),
+        (RegressionRequest, "outputs", tensor(-1, dtype="DT_INT32"), False),
+        (RegressionRequest, "outputs", tensor(-1, 2), False),
+    ],
+)
+def test_each_method_needs_outputs_that_it_can_read(kind, key, output, is_sound):
+    model = with_outputs(**{key: {"name": "out:0", **output}})
+    expected = [] if is_sound else [("request-signature", "/modelSpec")]
+    assert places(kind(input=EXAMPLES), model) == expected
+
+
+def test_predict_cannot_fetch_a_sparse_output():
+    model = with_outputs(dense={"name": "a:0"}, sparse={"coo_sparse": {}})
+    inputs = {"inputs": tensor(1, dtype="DT_STRING")}
+    assert places(PredictRequest(inputs=inputs), model) == [("request-output", "")]
+    assert places(PredictRequest(inputs=inputs, output_filter=["dense"]), model) == []
+
+
+def test_a_request_is_judged_by_the_version_that_it_names():
+    assert places(request(model_spec={"version": 1}), EXPORT) == []
+    assert places(request(model_spec={"version": 77}), EXPORT) == [
+        ("request-signature", "/modelSpec/version")
     ]
+    labelled = tfmodels.dumps(request(model_spec={"version_label": "stable"}), "json")
+    assert "label" in tfmodels.validate(labelled, model=EXPORT).unchecked[0]
 
 
 def test_the_model_may_be_a_path_and_of_versions_is_the_latest():
@@ -104,6 +159,7 @@ def records(*logs):
     return b"".join(tfmodels.dumps(PredictionLog(**log), "tfrecord") for log in logs)
 
 
+MISFIT = {"predict_log": {"request": request(inputs={"features": tensor(2, 5)})}}
 GOOD, BAD = (
     {"predict_log": {"request": request()}},
     {"predict_log": {"request": request(inputs={})}},
@@ -118,11 +174,14 @@ GOOD, BAD = (
         (records(GOOD) * 1000, []),
         (records(GOOD) * 1001, [("error", "invalid-warmup")]),
         (records({"session_run_log": {}}), [("error", "invalid-warmup")]),
+        (records({"predict_streamed_log": {}}), [("error", "invalid-warmup")]),
+        (records({"predict_log": {}}), [("error", "invalid-warmup")]),
         (records({}), [("warning", "invalid-warmup")]),
+        (records(MISFIT), [("warning", "request-shape")]),
         (gzip.compress(records(GOOD)), [("error", "invalid-warmup")]),
         (records(GOOD)[:-1], [("error", "damaged")]),
     ],
-    ids=["good", "bad request", "1000", "1001", "session run", "no request", "gzip", "cut"],
+    ids=lambda value: f"{len(value)} bytes" if isinstance(value, bytes) else None,
 )
 def test_a_warmup_file_is_judged_in_its_folder_and_alone(copy, content, expected):
     file = (folder := copy("1")) / WARMUP

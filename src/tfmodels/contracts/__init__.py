@@ -1,0 +1,1 @@
+"""A model's signatures as callers see them. Serving's REST JSON is read and written only here."""

@@ -1,0 +1,103 @@
+"""The signatures of a model, as Serving would offer them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import IO, Any, TypeAlias, cast
+
+from tfmodels.contracts.signatures import Signature
+from tfmodels.contracts.tracing import Tracer
+from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
+from tfmodels.features.spec import FeatureSpec
+from tfmodels.io.inputs import Input
+from tfmodels.io.places import archive_in, entered, folder_in
+from tfmodels.model.lookup import as_model
+from tfmodels.proto.tensorflow import MetaGraphDef, SavedModel
+from tfmodels.savedmodel import layout
+from tfmodels.storage import Location, PathLike, locate
+
+
+@dataclass(frozen=True)
+class ServedModel:
+    """It holds nothing of the graph, and so is cheap to keep and to pickle.
+
+    Attributes:
+        versions: If it is the latest in a folder of versions, each, or its folder until it is read.
+    """
+
+    signatures: Mapping[str, Signature]
+    versions: dict[int, Location | ServedModel] = field(default_factory=dict, compare=False)
+
+    def version(self, number: int) -> ServedModel:
+        """One of `versions`, which is read on first use. Raises as `served_model` does."""
+        self.versions[number] = model = served_model(self.versions[number])
+        return model
+
+    def __repr__(self) -> str:
+        return f"<a model with the signatures {list(self.signatures)}>"
+
+    def parsed_features(self) -> dict[str, tuple[dict[str, FeatureSpec], list[str]]]:
+        """For each signature that parses Examples: its features, and what could not be traced."""
+        return {
+            name: (signature.parsing.features, list(signature.unchecked))
+            for name, signature in self.signatures.items()
+            if signature.parsing.inputs or signature.unchecked
+        }
+
+
+ModelSource: TypeAlias = (
+    PathLike | Location | bytes | IO[bytes] | SavedModel | MetaGraphDef | ServedModel
+)
+
+
+def served_model(model: ModelSource, limits: Limits = DEFAULT_LIMITS) -> ServedModel:
+    """The meta graph that Serving loads; of a folder of versions, that of the latest.
+
+    Raises:
+        DecodeError: If it is no SavedModel.
+        OSError: If it cannot be read.
+        TypeError: If it is a message of another type.
+    """
+    if isinstance(model, ServedModel):
+        return model
+    if isinstance(model, str | os.PathLike | Location):
+        place = entered(model, limits)
+        return _served_from(place, limits, is_archive=place != locate(model))
+    if archive := archive_in(model, limits=limits):
+        return _served_from(folder_in(archive), limits, is_archive=True)
+    if isinstance(model, bytes | bytearray | memoryview) or hasattr(model, "read"):
+        model = Input(cast(Any, model), SavedModel, limits=limits).only_message()
+    given = as_model(model)
+    if not isinstance(given, SavedModel | MetaGraphDef):
+        raise TypeError("model must be a path, a SavedModel or a MetaGraphDef")
+    graphs = given.meta_graphs if isinstance(given, SavedModel) else [given]
+    tagged = [it for it in graphs if it.meta_info_def and it.meta_info_def.tags == ["serve"]]
+    return ServedModel(signatures_of((tagged or graphs or [MetaGraphDef()])[0]))
+
+
+def _served_from(place: Location, limits: Limits, *, is_archive: bool) -> ServedModel:
+    def read(folder: Location) -> ServedModel:
+        with Input.open(folder, SavedModel, limits=limits) as source:
+            return served_model(source.only_message())
+
+    folders = {int(each.name): each for each in layout.versions(place)}
+    if not folders:
+        return read(place)
+    # An open archive cannot be pickled, so its versions are read at once.
+    versions: dict[int, Location | ServedModel] = {
+        number: read(folder) if is_archive or number == max(folders) else folder
+        for number, folder in folders.items()
+    }
+    return ServedModel(served_model(versions[max(versions)]).signatures, versions)
+
+
+def signatures_of(meta_graph: MetaGraphDef) -> dict[str, Signature]:
+    """By name, without those that only name the init op and the train op."""
+    tracer = Tracer(meta_graph)
+    return {
+        name: Signature.of(name, signature, tracer.parsing(signature))
+        for name, signature in sorted(meta_graph.signature_def.items())
+        if not name.startswith("__saved_model_")
+    }
