@@ -109,7 +109,7 @@ def archive(kind):
             zipped.writestr("config.json", "{}")
     else:
         with tarfile.open(fileobj=stream, mode=kind) as tarred:
-            tarred.addfile(tarfile.TarInfo("saved_model.pb"))
+            tarred.addfile(tarfile.TarInfo("notes.txt"))
     return stream.getvalue()
 
 
@@ -126,7 +126,7 @@ FOREIGN = [
     ("HTML", "\n\n<!DOCTYPE html>\n<html><body>404</body></html>"),
     ("HTML", '<HTML lang="en">'),
     ("tar", archive("w")),
-    ("gzip", archive("w:gz")),
+    ("tar.gz", archive("w:gz")),
     ("ONNX", b"\x08\x07\x12\x07pytorch\x1a\x032.1\x3a\x00"),
     ("pickle", b"\x80\x04\x95\x02\x00\x00\x00\x00\x00\x00\x00}\x94."),
     ("checkpoint", b"\x00\x00\x06\x08\x01" + bytes(40) + hexed("57fb808b247547db")),

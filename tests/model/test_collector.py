@@ -61,6 +61,13 @@ CYCLES = {
         _held: list = []
     nodes.append(Mine())
     nodes[-1]._held.append(owner)""",
+    "list that only a variable holds": """
+    nodes = graph.node
+    del graph, owner.graph
+    class Mine(NodeDef):
+        _held: list = []
+    nodes.append(Mine())
+    nodes[-1]._held += [owner, nodes]""",
     "extra value": """
     graph.node.append(NodeDef.model_validate({"owner": owner}, extra="allow"))""",
 }

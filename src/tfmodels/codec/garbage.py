@@ -1,17 +1,16 @@
 """Sparing the garbage collector its scans of messages, which are trees and have no cycles.
 
 The collector is paused while a large tree is built. Before Python 3.14, the compiled readers also
-hide each message's `__dict__` and its lists of scalars from it, as Python itself hides a dict of
-plain values. Reference counting frees them as usual.
+hide each message's `__dict__`, lists and maps from it, as Python itself hides a dict of plain
+values. Reference counting frees them as usual.
 
-A cycle through a hidden `__dict__` would never be collected. So the hiding ends, and is undone, as
+A cycle through a hidden object would never be collected. So the hiding ends, and is undone, as
 soon as a message could refer to an object of the user's.
 """
 
 import gc
+import sys
 from contextlib import AbstractContextManager, nullcontext
-
-from pydantic import BaseModel
 
 from tfmodels._pause import IS_TUNING, Pause
 from tfmodels.codec.primitives import show_to_collector, stop_hiding
@@ -31,4 +30,9 @@ def paused_for(size: int) -> AbstractContextManager[None]:
 def allow_cycles() -> None:
     """Let the collector see all of every message from now on, those already read too."""
     if stop_hiding():
-        show_to_collector([each for each in gc.get_objects() if BaseModel in type(each).__mro__])
+        import traceback
+
+        # A list may have outlived its message, in any object or in a running function's variable.
+        stacks = map(traceback.walk_stack, sys._current_frames().values())
+        variables = [list(frame.f_locals.values()) for stack in stacks for frame, _ in stack]
+        show_to_collector([*gc.get_objects(), *variables])

@@ -31,12 +31,12 @@ def hide_from_collector(values: dict[str, Any]) -> None:
 
 
 def stop_hiding() -> bool:
-    """Make `hide_from_collector` do nothing from now on. True if it had an effect until now."""
+    """Make `hide_from_collector` do nothing from now on. True if this leaves something to show."""
     return False
 
 
-def show_to_collector(messages: list[Any]) -> None:
-    """Undo `hide_from_collector` for these messages."""
+def show_to_collector(holders: list[Any]) -> None:
+    """Undo `hide_from_collector` for all that these objects refer to."""
 
 
 def from_varint(opcode: int, number: int) -> Any:

@@ -1,10 +1,11 @@
 """The compiled twin of primitives.py, which documents these names."""
 
+import gc
+
 from cpython.bytes cimport PyBytes_AS_STRING
 from cpython.dict cimport PyDict_Next
 from cpython.float cimport PyFloat_AS_DOUBLE
-from cpython.list cimport PyList_GET_ITEM
-from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
+from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from cpython.version cimport PY_VERSION_HEX
 from libc.math cimport isfinite, isnan
@@ -15,7 +16,6 @@ from tfmodels.codec import opcodes
 
 cdef extern from "Python.h":
     double PyFloat_Unpack4(const char*, int) except? -1
-    bint PyType_IS_GC(PyTypeObject*)
     bint PyObject_GC_IsTracked(object)
     void PyObject_GC_Track(void*)
     void PyObject_GC_UnTrack(void*)
@@ -39,34 +39,33 @@ cdef int take_turns() except -1:
 
 # From Python 3.14 on, the interpreter expects every dict to be tracked.
 cdef bint is_hiding = PY_VERSION_HEX < 0x030E0000
+cdef bint has_hidden = False
 
 
 cdef void hide_from_collector(dict values) noexcept:
+    global has_hidden
     cdef Py_ssize_t position = 0
     cdef PyObject* value
     if is_hiding:
+        has_hidden = True
         PyObject_GC_UnTrack(<void*>values)
         while PyDict_Next(values, &position, NULL, &value):
-            if type(<object>value) is list and holds_scalars(<list>value):
+            if type(<object>value) is list or type(<object>value) is dict:
                 PyObject_GC_UnTrack(value)
-
-
-cdef inline bint holds_scalars(list items) noexcept:
-    """A list of messages stays in sight: if it outlived its owner, nothing could find it again."""
-    return len(items) > 0 and not PyType_IS_GC(Py_TYPE(<object>PyList_GET_ITEM(items, 0)))
 
 
 def stop_hiding():
     global is_hiding
     was_hiding, is_hiding = is_hiding, False
-    return was_hiding
+    return was_hiding and has_hidden
 
 
-def show_to_collector(list messages):
-    for message in messages:
-        for held in [values_of(message), *values_of(message).values()]:
+def show_to_collector(list holders):
+    for holder in holders:
+        for held in gc.get_referents(holder):
             if (type(held) is list or type(held) is dict) and not PyObject_GC_IsTracked(held):
                 PyObject_GC_Track(<void*>held)
+                holders.append(held)
 
 
 cdef object from_varint(int opcode, unsigned long long number):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import IO
 
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.errors import warn_of
@@ -56,7 +57,7 @@ def dumps(
 
 def dump(
     message: Message,
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | IO[bytes],
     *,
     format: str | None = None,
     indent: int | None = None,
@@ -67,22 +68,24 @@ def dump(
     """Write a message to a file, as `write_file` does. The other arguments are those of `dumps`.
 
     Args:
-        path: The file. Its suffix gives the compression, and the format if that is left out.
+        path: The file, or an open binary stream. The name gives the format if that is left out,
+            and for a file the compression.
 
     Raises:
         EncodeError: If the message has no form in the format.
         OSError: If the file cannot be written.
         ValueError: If neither `format` nor the name tells the format.
     """
-    format = format or format_for_name(os.fspath(path))
+    format = format or format_for_name(_name_of(path))
     if format is None:
-        raise ValueError(f"the name {os.fspath(path)!r} does not tell the format; give `format`")
+        what = f"the name {name!r}" if (name := _name_of(path)) else "the stream"
+        raise ValueError(f"{what} does not tell the format; give `format`")
     style = Style(indent=indent, proto_names=proto_names, defaults=defaults, registry=registry)
     write_file(path, [_encoded(message, require_format(format), style)])
 
 
 def write_records(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | IO[bytes],
     messages: Iterable[Message],
     *,
     format: str | None = None,
@@ -94,7 +97,8 @@ def write_records(
     """Stream messages to a file, as `write_file` does. The other arguments are those of `dumps`.
 
     Args:
-        path: The file. `.gz` means gzip, `.zlib` or `.zz` zlib, and `.jsonl` JSON Lines.
+        path: The file, or an open binary stream. The suffix `.jsonl` means JSON Lines. For a file,
+            `.gz` means gzip, and `.zlib` or `.zz` zlib.
         messages: The messages.
         format: "tfrecord", which is the default, "jsonl" or "delimited".
         compression: "gzip" or "zlib", whatever the suffix.
@@ -107,7 +111,7 @@ def write_records(
         OSError: If the file cannot be written.
     """
     if format is None:
-        named = format_for_name(os.fspath(path))
+        named = format_for_name(_name_of(path))
         format = named if named in RECORD_FORMATS else "tfrecord"
     chosen = require_format(format, RECORD_FORMATS)
     style = Style(proto_names=proto_names, defaults=defaults, registry=registry)
@@ -121,6 +125,12 @@ def write_records(
 
     write_file(path, chunks(), compression=compression)
     return written
+
+
+def _name_of(path: str | os.PathLike[str] | IO[bytes]) -> str:
+    """Empty for a stream that has none."""
+    name = path if isinstance(path, str | os.PathLike) else getattr(path, "name", None)
+    return os.fspath(name) if isinstance(name, str | os.PathLike) else ""
 
 
 def _encoded(message: Message, format: Format, style: Style, record: int | None = None) -> bytes:

@@ -9,6 +9,7 @@ import pydantic_core
 
 from tfmodels._pause import pause, resume
 from tfmodels.codec import tables
+from tfmodels.codec.garbage import LARGE_INPUT
 from tfmodels.codec.json.python_values import PythonWriter
 from tfmodels.codec.json.reader import JsonReader
 from tfmodels.codec.json.writer import JsonWriter
@@ -125,7 +126,7 @@ def log_unknown_fields(message: Any, log: Log) -> None:
 
 
 def _parsed(text: str) -> Any:
-    is_paused = pause()
+    is_paused = len(text) >= LARGE_INPUT and pause()
     try:
         return jiter.from_json(text.encode())
     except ValueError:
