@@ -32,7 +32,7 @@ def test_the_bits_say_what_numpy_says(name, is_interpreted, monkeypatch):
     random, size, verdicts = Random(name), DTYPES[FLOATS[name]].size, set()
     for _ in range(500):
         value = bytes(random.choices(b"\0\x70\x7b\x7c\x7e\x7f\x7f\x80\xe0\xf0\xff\xff", k=size))
-        data = bytes(size * random.randrange(300)) + value + bytes(size * random.randrange(3))
+        data = bytes(size * random.randrange(1100)) + value + bytes(size * random.randrange(1100))
         with numpy.errstate(invalid="ignore"):
             expected = not numpy.isfinite(numpy.frombuffer(value, kind))[0]
         assert finite.has_non_finite(data, FLOATS[name], False) == expected, value

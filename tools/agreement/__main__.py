@@ -50,13 +50,7 @@ def _cases(
     models = answers.export(judge, root, number if family == "exports" else _EXPORTS_TO_EDIT, seed)
     models |= dict.fromkeys(inputs, "given")
     if family == "edits":
-        # An edit of a model that fails already would agree for the wrong reason.
-        sound = {
-            folder: words
-            for folder, words in models.items()
-            if answers.answer(judge, folder).outcome == "accepted"
-        }
-        models = answers.edited(sound, root, number, seed)
+        models = answers.edited(judge, models, root, number, seed)
     return answers.compare(judge, models)
 
 

@@ -45,12 +45,15 @@ def export(
     return models
 
 
-def edited(models: dict[Path, str], root: Path, number: int, seed: int) -> dict[Path, str]:
-    """As many different copies of the models, with one edit each."""
+def edited(
+    judge: Judge, models: dict[Path, str], root: Path, number: int, seed: int
+) -> dict[Path, str]:
+    """As many different copies, with one edit each, of those models that answer."""
+    sound = [folder for folder in models if answer(judge, folder).outcome == "accepted"]
     copies: dict[Path, str] = {}
     random, seen = Random(seed), set()
     while len(copies) < number:
-        edit, source = random.choice(EDITS), random.choice(list(models))
+        edit, source = random.choice(EDITS), random.choice(sound)
         model = tfmodels.load(source / "saved_model.pb", tfmodels.SavedModel)
         seen.add(bytes(model))
         with contextlib.suppress(LookupError, AttributeError):

@@ -173,6 +173,10 @@ SAVED_MODEL_CASES += cases(
             f"warning uninitialized-variable {FIRST}",
         ],
         "reference variable": [served(OLD), EMPTY],
+        "reference variable and a custom op": [
+            served(OLD + node("fill", "Custom", "v"), init="fill"),
+            "warning unknown-op /metaGraphs/0/graphDef/node/2/op",
+        ],
         "filled reference variable": [
             served(OLD + constant("c") + node("fill", "Assign", "v", "c", T=FLOAT), init="fill")
         ],

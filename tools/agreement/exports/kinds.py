@@ -40,7 +40,7 @@ def module(path: Path, random: Random) -> str:
     if how == "with no signature":
         tf.saved_model.save(root, str(path))
     elif how == "in small shards":
-        policy = tf.train.experimental.MaxShardSizePolicy(max_shard_size=random.choice([6, 200]))
+        policy = tf.train.experimental.MaxShardSizePolicy(max_shard_size=random.choice([8, 200]))
         _save(root, step, path, experimental_sharding_callback=policy)
     else:
         _save(root, step, path)
@@ -51,13 +51,13 @@ def builder(path: Path, random: Random) -> str:
     """TensorFlow 1's builder, with either kind of control flow and some init op or none."""
     has_switches = random.random() < 0.5
     init = random.choice(["no init op", "tables", "tables and locals", "tables and locals"])
+    method = random.choice(["predict", "predict", "classify", "regress"])
     saved = random.choice(["all", "all", "all", "trainable"])
     v1.disable_control_flow_v2() if has_switches else v1.enable_control_flow_v2()
     try:
         with tf.Graph().as_default(), v1.Session(config=_soft_placement()) as session:
             step, words = _chain(tf.Module(), PIECES | GRAPH_PIECES, random)
-            x = v1.placeholder(tf.float32, [None, 4], "x")
-            signature = v1.saved_model.predict_signature_def({"x": x}, {"y": step(x)})
+            signature = _signature(method, step)
             session.run(v1.global_variables_initializer())
             fillers = [v1.tables_initializer(), v1.local_variables_initializer()]
             made = v1.saved_model.Builder(str(path))
@@ -72,7 +72,18 @@ def builder(path: Path, random: Random) -> str:
             made.save()
     finally:
         v1.enable_control_flow_v2()
-    return f"{words}; {init}; saves {saved}{'; Switch and Merge' * has_switches}"
+    return f"{words}; {method}; {init}; saves {saved}{'; Switch and Merge' * has_switches}"
+
+
+def _signature(method: str, step: Step) -> Any:
+    if method == "predict":
+        x = v1.placeholder(tf.float32, [None, 4], "x")
+        return v1.saved_model.predict_signature_def({"x": x}, {"y": step(x)})
+    examples = v1.placeholder(tf.string, [None], "examples")
+    y = step(tf.io.parse_example(examples, {"x": tf.io.FixedLenFeature([4], tf.float32)})["x"])
+    if method == "classify":
+        return v1.saved_model.classification_signature_def(examples, None, y)
+    return v1.saved_model.regression_signature_def(examples, y[:, 0])
 
 
 def _soft_placement() -> Any:

@@ -30,9 +30,12 @@ def _weights(dtype: str = "float32", value: float = 2, **options: Any) -> Piece:
     return make
 
 
-def _embedding(module: Any) -> Step:
-    module.rows = tf.Variable(tf.ones([40, 4]))
-    return lambda x: x + tf.gather(module.rows, tf.argmax(x, 1))
+def _embedding(dtype: str) -> Piece:
+    def make(module: Any) -> Step:
+        module.rows = tf.Variable(tf.ones([40, 4], dtype))
+        return lambda x: x + tf.cast(tf.gather(module.rows, tf.argmax(x, 1)), tf.float32)
+
+    return make
 
 
 def _counter(module: Any) -> Step:
@@ -86,6 +89,11 @@ def _callback(call: Callable[..., Any]) -> Piece:
     return lambda module: lambda x: tf.reshape(call(numpy.tanh, [x], tf.float32), [-1, 4])
 
 
+def _mirrored(module: Any) -> Step:
+    with tf.distribute.MirroredStrategy(["/cpu:0"]).scope():
+        return _weights()(module)
+
+
 def _sharded_variable(module: Any) -> Step:
     from tensorflow.python.distribute.sharded_variable import ShardedVariable
 
@@ -126,7 +134,8 @@ PIECES: dict[str, Piece] = {
     "bfloat16 weights": _weights("bfloat16"),
     "frozen weights": _weights(trainable=False),
     "NaN weights": _weights(value=float("nan")),
-    "embedding": _embedding,
+    "embedding": _embedding("float32"),
+    "half embedding": _embedding("float16"),
     "counter": _counter,
     "scratch variable": _scratch,
     "table of pairs": _table(lambda: tf.lookup.StaticHashTable(_pairs(), -1)),
@@ -146,6 +155,7 @@ PIECES: dict[str, Piece] = {
 EAGER_PIECES: dict[str, Piece] = {
     "generator": _generator,
     "asset": _asset,
+    "mirrored variable": _mirrored,
     "sharded variable": _sharded_variable,
     "anonymous table": _table(
         lambda: tf.lookup.StaticHashTable(_pairs(), -1, experimental_is_anonymous=True)
@@ -185,6 +195,10 @@ def _reduced(step: Step) -> Step:
     return lambda x: tf.data.Dataset.range(2).reduce(x, lambda y, _: step(y))
 
 
+def _batched(step: Step) -> Step:
+    return lambda x: tf.reshape(tf.nondifferentiable_batch_function(1, 8, 0)(step)(x), [-1, 4])
+
+
 def _dropped(step: Step) -> Step:
     return lambda x: (step(x), x + 1)[1]
 
@@ -201,6 +215,8 @@ WAYS: dict[str, Callable[[Step], Step]] = {
     "in a loop": _loop,
     "in map_fn": lambda step: lambda x: tf.map_fn(lambda row: step(row[None])[0], x),
     "in a data set": _reduced,
+    "in a batch function": _batched,
+    "compiled by XLA": lambda step: _function(step, jit_compile=True),
     "for nothing": _dropped,
     "for an unused output": lambda step: lambda x: _function(lambda y: (step(y), -y))(x)[1],
 }

@@ -189,8 +189,11 @@ def callees(node: NodeDef) -> list[str]:
 
 def output_of(name: str) -> tuple[str, int]:
     """The node or argument that an input names, and the number of its output."""
-    node, *rest = name.removeprefix("^").split(":")
-    return node, int(rest[-1]) if rest and rest[-1].isdecimal() and len(rest[-1]) < 10 else 0
+    node, _, rest = name.removeprefix("^").partition(":")
+    if not rest or rest.endswith(":0"):
+        return node, 0
+    digits = rest.rpartition(":")[2]
+    return node, int(digits) if digits.isdecimal() and len(digits) < 10 else 0
 
 
 def node_name(name: str) -> str:
@@ -200,7 +203,7 @@ def node_name(name: str) -> str:
 
 def data_inputs(node: NodeDef) -> list[str]:
     """A node's inputs without its control inputs."""
-    return [name for name in node.input if not name.startswith("^")]
+    return [name for name in node.input if name[:1] != "^"]
 
 
 def funcs_in(attrs: Mapping[str, AttrValue]) -> Iterator[NameAttrList]:

@@ -63,7 +63,7 @@ def saved_model_faults(model: SavedModel, path: Path, context: Context) -> Fault
             place = (path, "metaGraphs", index)
             yield warning("duplicate-tags", place, f"{problem}, so this one is never loaded")
         seen.add(tags)
-    yield from answering_faults(model, path)
+    yield from answering_faults(model, path, context)
 
 
 def meta_graph_faults(meta_graph: MetaGraphDef, path: Path, context: Context) -> Faults:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.faults import Faults, choices, error, warning
+from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.dataflow import node_name
 from tfmodels.checks.rules.runs import RESTORE_OPS, reachable
 from tfmodels.checks.rules.sessions.filling import filling_faults
@@ -24,7 +25,7 @@ def tags_of(meta_graph: MetaGraphDef) -> frozenset[str]:
     return frozenset(meta_graph.meta_info_def.tags if meta_graph.meta_info_def else ())
 
 
-def answering_faults(model: SavedModel, path: Path) -> Faults:
+def answering_faults(model: SavedModel, path: Path, context: Context) -> Faults:
     """Only a meta graph tagged `serve` is followed. Others have loaders of their own, as Hub's."""
     all_tags = list(map(tags_of, model.meta_graphs))
     if all_tags and {_SERVE} not in all_tags:
@@ -43,7 +44,7 @@ def answering_faults(model: SavedModel, path: Path) -> Faults:
             yield from _filename_faults(served)
             yield from _placeholder_faults(served)
             yield from _callback_faults(served)
-            yield from filling_faults(served)
+            yield from filling_faults(served, context)
 
 
 def _signature_faults(served: Served) -> Faults:

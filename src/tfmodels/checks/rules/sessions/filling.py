@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.faults import Faults, error, warning
+from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.runs import Run
 from tfmodels.checks.rules.sessions.handles import KINDS, Handles, Resource, Uses, resource_of
 from tfmodels.checks.rules.sessions.served import Served
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 _KERAS_3_CHILDREN = frozenset({"_inbound_nodes", "_operations"})
 
 
-def filling_faults(served: Served) -> Faults:
+def filling_faults(served: Served, context: Context) -> Faults:
     """One fault for each resource, about the first run that is surest to read it."""
     nodes = {resource_of(node): node for node in served.nodes_with(KINDS)}
-    handles = Handles(served.program)
+    handles = Handles(served.program, context.release.encoded_ops)
     filled: set[Resource] = set()
     readers: dict[Resource, tuple[Run, Uses]] = {}
     fillers: dict[Resource, Run] = {}

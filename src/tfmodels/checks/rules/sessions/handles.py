@@ -98,8 +98,8 @@ def resource_of(node: NodeDef) -> Resource:
 class Handles:
     """Follows the handles of one program. Each argument of a function is followed once."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, program: Program, known_ops: Container[str]) -> None:
+        self._program, self._known_ops = program, known_ops
         self._calls: dict[int, _Call] = {}
         self._arguments: dict[tuple[Block, int], Uses] = {}
         self._made: dict[Block, dict[Resource, Uses]] = {}
@@ -185,7 +185,8 @@ class Handles:
             return Uses(tests=op in _TESTS)
         # The output of a reference variable is its value to any op that takes no reference.
         if is_reference and not op.startswith("Ref"):
-            fills = op == "Assign" and position == 0
+            is_custom = op not in self._known_ops and not self._program.function(op)
+            fills = is_custom or (op == "Assign" and position == 0)
             return Uses(fills=fills, reads=not fills, always_reads=not fills)
         if op in _PASSING or op == "IdentityN":
             return Uses(returned={position})
