@@ -64,9 +64,8 @@ pins:
 	$(BIN)/pip $(PINNED) --editable .
 	touch $@
 
-.venv/dev-installed: .venv/installed requirements/dev.in requirements/client.txt
+.venv/dev-installed: .venv/installed requirements/dev.in
 	$(BIN)/pip $(PINNED) --requirement requirements/dev.in
-	$(BIN)/pip $(PINNED) --no-deps --requirement requirements/client.txt
 	touch $@
 
 # TensorFlow chooses its own protobuf and NumPy, so the pins do not apply.
