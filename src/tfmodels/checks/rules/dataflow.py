@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -103,17 +103,21 @@ class Program:
                 blocks += (one for name in callees(node) for one in unseen.pop(name, ()))
         return blocks
 
-    def needed_by(self, names: Iterable[str], feeds: Iterable[str] = ()) -> set[str]:
-        """The nodes of the graph that run when these are fetched and those tensors are fed."""
-        fed = set(map(output_of, feeds))
+    def needed_by(
+        self, names: Iterable[str], feeds: Iterable[str] = (), known: Container[str] = ()
+    ) -> set[str]:
+        """The nodes of the graph that run when these are fetched and those tensors are fed.
+
+        The search stops at the `known` nodes, and leaves them out.
+        """
+        fed, nodes = set(map(output_of, feeds)), self.graph.by_name
         needed: set[str] = set()
         pending = list(names)
         while pending:
-            name = pending.pop()
-            node = self.graph.producer(name)
-            if node and node.name not in needed and output_of(name) not in fed:
-                needed.add(node.name)
-                pending += node.input
+            name, _ = output = output_of(pending.pop())
+            if name in nodes and name not in needed and name not in known and output not in fed:
+                needed.add(name)
+                pending += nodes[name].input
         return needed
 
     def deciding(self, names: Iterable[str]) -> Iterator[NodeDef]:

@@ -62,9 +62,9 @@ def reachable(program: Program, runs: Iterable[Run]) -> Iterator[tuple[Run, Bloc
     """
     seen: set[str] = set()
     entered: set[Block] = set()
-    for run in runs:
-        names = [name for name in program.needed_by(run.fetches, run.feeds) if name not in seen]
-        seen.update(names)
+    for run, needed in newly_needed(program, runs):
+        names = needed - seen
+        seen |= names
         pending = [(program.graph, program.graph.by_name[name]) for name in sorted(names)]
         for block, node in pending:  # It grows as calls are found.
             yield run, block, node
@@ -72,6 +72,19 @@ def reachable(program: Program, runs: Iterable[Run]) -> Iterator[tuple[Run, Bloc
                 if callee not in entered:
                     entered.add(callee)
                     pending += ((callee, inner) for inner in callee.nodes)
+
+
+def newly_needed(program: Program, runs: Iterable[Run]) -> Iterator[tuple[Run, set[str]]]:
+    """The graph's nodes that each run needs, but for those of an earlier run with its feeds.
+
+    The signatures of a model with many heads share most of their nodes.
+    """
+    by_feeds: dict[frozenset[str], set[str]] = {}
+    for run in runs:
+        known = by_feeds.setdefault(frozenset(run.feeds), set())
+        needed = program.needed_by(run.fetches, run.feeds, known)
+        known |= needed
+        yield run, needed
 
 
 def init_collection(meta_graph: MetaGraphDef) -> str | None:

@@ -9,7 +9,7 @@ from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.dataflow import node_name
 from tfmodels.checks.rules.runs import RESTORE_OPS, reachable
 from tfmodels.checks.rules.sessions.filling import filling_faults
-from tfmodels.checks.rules.sessions.served import Served
+from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 
@@ -39,16 +39,23 @@ def answering_faults(model: SavedModel, path: Path, context: Context) -> Faults:
         yield warning("no-serve-tag", (path, "metaGraphs", 0), problem)
     for index, meta_graph in enumerate(model.meta_graphs):
         if _SERVE in all_tags[index]:
-            served = Served(meta_graph, (path, "metaGraphs", index))
-            yield from _signature_faults(served)
-            yield from _filename_faults(served)
-            yield from _placeholder_faults(served)
-            yield from _callback_faults(served)
-            yield from filling_faults(served, context)
+            yield from _served_faults(Served(meta_graph, (path, "metaGraphs", index)), context)
+
+
+def _served_faults(served: Served, context: Context) -> Faults:
+    yield from _signature_faults(served)
+    try:
+        yield from _filename_faults(served)
+        yield from _placeholder_faults(served)
+        yield from _callback_faults(served)
+        yield from filling_faults(served, context)
+    except TooMuchWork:
+        problem = "the signatures are too many, or call too deeply, to tell if each can answer"
+        yield warning("uninitialized-variable", served.path, problem)
 
 
 def _signature_faults(served: Served) -> Faults:
-    if not any(run.kind == "signature" for run, _ in served.runs):
+    if not any(run.kind == "signature" for run in served.runs):
         problem = "the model has no signature, so a server has nothing to call; export it with one"
         yield warning("no-signature", served.path, problem)
 
@@ -61,7 +68,7 @@ def _filename_faults(served: Served) -> Faults:
         or (filename := node_name(saver.filename_tensor_name)) not in program.graph.by_name
     ):
         return
-    restorers = (program.graph.by_name[name] for name in served.runs[0][1])
+    restorers = (program.graph.by_name[name] for name in served.newly_needed[0][1])
     paths = [node.input[0] for node in restorers if node.op in RESTORE_OPS and node.input]
     if paths and filename not in program.needed_by(paths):
         problem = f"the restore op does not take the checkpoint's path from {excerpt(filename)}"
@@ -72,8 +79,8 @@ def _placeholder_faults(served: Served) -> Faults:
     unreported = {
         node.name: node for node in served.program.graph.nodes if node.op in _PLACEHOLDERS
     }
-    for run, needed in served.runs:
-        for name in sorted(needed & unreported.keys()):
+    for run, needed in served.newly_needed:
+        for name in sorted(name for name in needed if name in unreported):
             cure = (
                 "add it to the inputs" if run.kind == "signature" else "the loader feeds only paths"
             )
@@ -84,7 +91,7 @@ def _placeholder_faults(served: Served) -> Faults:
 def _callback_faults(served: Served) -> Faults:
     if not any(served.nodes_with(_CALLBACKS)):
         return
-    for run, _, node in reachable(served.program, (run for run, _ in served.runs)):
+    for run, _, node in reachable(served.program, served.runs):
         if node.op in _CALLBACKS:
             reason = (
                 "which is not in the file, so only the process that exported the model can run it; "

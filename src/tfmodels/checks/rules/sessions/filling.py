@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.faults import Faults, error, warning
@@ -21,47 +22,58 @@ _KERAS_3_CHILDREN = frozenset({"_inbound_nodes", "_operations"})
 def filling_faults(served: Served, context: Context) -> Faults:
     """One fault for each resource, about the first run that is surest to read it."""
     nodes = {resource_of(node): node for node in served.nodes_with(KINDS)}
-    handles = Handles(served.program, context.release.encoded_ops)
-    filled: set[Resource] = set()
     readers: dict[Resource, tuple[Run, Uses]] = {}
     fillers: dict[Resource, Run] = {}
-    for run, needed in served.runs:
-        if len(filled) == len(nodes):
-            break
-        for resource, uses in handles.uses(needed, filled).items():
-            if uses.fills and run.kind == "signature":
-                fillers.setdefault(resource, run)
-            elif uses.fills:
-                filled.add(resource)
-            elif uses.reads and (uses.always_reads or not uses.tests):
-                earlier = readers.get(resource)
-                if not earlier or uses.always_reads > earlier[1].always_reads:
-                    readers[resource] = run, uses
-    if handles.is_too_deep:
-        problem = "functions call each other too deeply to tell whether the variables are filled"
-        yield warning("uninitialized-variable", served.path, problem)
-        return
+    for run, resource, uses in _uses_while_empty(served, nodes, context):
+        if uses.fills:
+            fillers.setdefault(resource, run)
+        elif uses.reads and (uses.always_reads or not uses.tests):
+            earlier = readers.get(resource)
+            if not earlier or uses.always_reads > earlier[1].always_reads:
+                readers[resource] = run, uses
     cures = _cures(served.meta_graph) if readers else {}
     deciding: dict[str, set[Resource]] = {}
     for resource, (run, uses) in readers.items():
-        if run.kind == "signature" and run.name not in deciding:
-            sources = served.program.deciding(run.fetches)
-            deciding[run.name] = {resource_of(node) for node in sources if node.op in KINDS}
-        is_sure = uses.always_reads and (run.kind != "signature" or resource in deciding[run.name])
-        kind = "table" if resource.kind == "table" else "variable"
-        filler = fillers.get(resource) if run.kind == "signature" else None
-        name = excerpt(nodes[resource].name)
-        problem = f"{run} {'reads' if is_sure else 'may read'} the {kind} {name}"
+        is_sure, filler = uses.always_reads, None
+        if run.kind == "signature":
+            if run.name not in deciding:
+                served.spend(len(sources := list(served.program.deciding(run.fetches))))
+                deciding[run.name] = {resource_of(node) for node in sources if node.op in KINDS}
+            is_sure, filler = is_sure and resource in deciding[run.name], fillers.get(resource)
+        node, kind = nodes[resource], "table" if resource.kind == "table" else "variable"
         if filler:
             reason = f"which only {filler} fills; call that first, or fill it in the init op"
         else:
             reason = f"which loading leaves empty; {cures[kind]}"
-        report = error if is_sure and not filler else warning
-        place, problem = served.path_of(nodes[resource]), f"{problem}, {reason}"
+        verb = "reads" if is_sure else "may read"
+        problem = f"{run} {verb} the {kind} {excerpt(node.name)}, {reason}"
+        report, place = error if is_sure and not filler else warning, served.path_of(node)
         if kind == "table":
             yield report("uninitialized-table", place, problem)._replace(cause=reason)
         else:
             yield report("uninitialized-variable", place, problem)._replace(cause=reason)
+
+
+def _uses_while_empty(
+    served: Served, resources: Iterable[Resource], context: Context
+) -> Iterator[tuple[Run, Resource, Uses]]:
+    """What each run does to each resource that the loader has not filled by then."""
+    handles = Handles(served, context.release.encoded_ops)
+    filled: set[Resource] = set()
+    signatures = [run for run in served.runs if run.kind == "signature"]
+    for run in (run for run in served.runs if run.kind != "signature"):
+        for resource, uses in handles.uses(served.needed_by(run), filled).items():
+            if uses.fills:
+                filled.add(resource)
+            else:
+                yield run, resource, uses
+    # In a sound model, all signatures together read nothing else, and need no closer look.
+    if not filled.issuperset(resources):
+        needed = {name for _, names in served.newly_needed for name in names}
+        if any(uses.reads for uses in handles.uses(needed, filled).values()):
+            for run in signatures:
+                for resource, uses in handles.uses(served.needed_by(run), filled).items():
+                    yield run, resource, uses
 
 
 def _cures(meta_graph: MetaGraphDef) -> dict[str, str]:

@@ -5,12 +5,14 @@ An op that is not known here may fill what it is given, so that doubt never beco
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from tfmodels.checks.rules.dataflow import Block, Program, data_inputs, funcs_in
+from tfmodels.checks.rules.dataflow import Block, data_inputs, funcs_in
+from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
 
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import NodeDef
@@ -98,18 +100,20 @@ def resource_of(node: NodeDef) -> Resource:
 class Handles:
     """Follows the handles of one program. Each argument of a function is followed once."""
 
-    def __init__(self, program: Program, known_ops: Container[str]) -> None:
-        self._program, self._known_ops = program, known_ops
+    def __init__(self, served: Served, known_ops: Container[str]) -> None:
+        self._program, self._spend, self._known_ops = served.program, served.spend, known_ops
         self._calls: dict[int, _Call] = {}
         self._arguments: dict[tuple[Block, int], Uses] = {}
         self._made: dict[Block, dict[Resource, Uses]] = {}
         self._depth = 0
-        self.is_too_deep = False
 
     def uses(self, needed: set[str], known: Container[Resource]) -> dict[Resource, Uses]:
-        """What these nodes of the graph do to each resource that is not in `known`."""
+        """What these nodes of the graph do to each resource that is not in `known`.
+
+        Raises `TooMuchWork`.
+        """
         graph = self._program.graph
-        nodes = (node for node in graph.nodes if node.name in needed)
+        nodes = (graph.by_name[name] for name in sorted(needed))
         return self._of_nodes(graph, nodes, needed, known)
 
     def _of_nodes(
@@ -126,7 +130,8 @@ class Handles:
                 starts[resource_of(node)].append((node.name, 0))
             elif call := self._call(node):
                 for function in call.functions:
-                    for resource, inner in self._made_in(function).items():
+                    self._spend(len(made := self._made_in(function)))
+                    for resource, inner in made.items():
                         found[resource].add(inner, is_sure=node.op not in _BRANCHING)
                         starts[resource] += ((node.name, port) for port in inner.returned)
         for resource, outputs in starts.items():
@@ -135,26 +140,28 @@ class Handles:
         return {resource: uses for resource, uses in found.items() if resource not in known}
 
     def _made_in(self, function: Block) -> dict[Resource, Uses]:
-        if function not in self._made and self._may_descend():
+        if function not in self._made:
             self._made[function] = {}  # This ends a cycle.
-            self._depth += 1
-            self._made[function] = self._of_nodes(function, function.nodes)
-            self._depth -= 1
-        return self._made.get(function, {})
+            with self._one_call_deeper():
+                self._made[function] = self._of_nodes(function, function.nodes)
+        return self._made[function]
 
     def _of_argument(self, function: Block, index: int) -> Uses:
-        key = (function, index)
-        if key not in self._arguments and 0 <= index < len(function.arg_names):
-            uses = self._arguments[key] = Uses()
-            if self._may_descend():
-                self._depth += 1
+        if function.has_lists or not 0 <= index < len(function.arg_names):
+            return Uses(fills=True)
+        if (function, index) not in self._arguments:
+            uses = self._arguments[function, index] = Uses()
+            with self._one_call_deeper():
                 self._follow(uses, function, [(function.arg_names[index], 0)])
-                self._depth -= 1
-        return Uses(fills=True) if function.has_lists else self._arguments.get(key, Uses(True))
+        return self._arguments[function, index]
 
-    def _may_descend(self) -> bool:
-        self.is_too_deep |= self._depth >= _DEEPEST_CALL
-        return not self.is_too_deep
+    @contextlib.contextmanager
+    def _one_call_deeper(self) -> Iterator[None]:
+        if self._depth == _DEEPEST_CALL:
+            raise TooMuchWork
+        self._depth += 1
+        yield
+        self._depth -= 1
 
     def _follow(
         self,
@@ -169,7 +176,8 @@ class Handles:
         seen = set(pending)
         for output, is_sure in pending:  # It grows as the handle is passed on.
             uses.returned.update(block.returned.get(output, ()))
-            for node, position in block.readers(output[0]).get(output[1], ()):
+            self._spend(len(readers := block.readers(output[0]).get(output[1], ())))
+            for node, position in readers:
                 if needed is None or node.name in needed:
                     use = self._use(node, position, is_reference)
                     uses.add(use, is_sure=is_sure)

@@ -7,26 +7,47 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.rules.dataflow import Block, Program
-from tfmodels.checks.rules.runs import runs_of
+from tfmodels.checks.rules.runs import Run, newly_needed, runs_of
 from tfmodels.diagnostics.paths import Path
 
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef
 
+# Each signature may need the whole graph, so a small file could ask for work without end.
+_MOST_STEPS = 2_000_000
+
+
+class TooMuchWork(Exception):
+    """The runs cannot all be followed."""
+
 
 class Served:
-    """A meta graph with its program, and the places of its nodes.
-
-    Attributes:
-        runs: Each run, with the nodes of the graph that it needs.
-    """
+    """A meta graph with its program, and the places of its nodes."""
 
     def __init__(self, meta_graph: MetaGraphDef, path: Path) -> None:
         self.meta_graph, self.path = meta_graph, path
         self.program = Program(meta_graph.graph_def)
-        self.runs = [
-            (run, self.program.needed_by(run.fetches, run.feeds)) for run in runs_of(meta_graph)
-        ]
+        self.runs = list(runs_of(meta_graph))
+        self._steps = 0
+
+    @cached_property
+    def newly_needed(self) -> list[tuple[Run, set[str]]]:
+        """Raises `TooMuchWork`."""
+        return [(run, self._counted(names)) for run, names in newly_needed(self.program, self.runs)]
+
+    def needed_by(self, run: Run) -> set[str]:
+        """Raises `TooMuchWork`."""
+        return self._counted(self.program.needed_by(run.fetches, run.feeds))
+
+    def spend(self, steps: int) -> None:
+        """Raises `TooMuchWork`."""
+        self._steps += steps
+        if self._steps > _MOST_STEPS:
+            raise TooMuchWork
+
+    def _counted(self, names: set[str]) -> set[str]:
+        self.spend(len(names) + sum(len(self.program.graph.by_name[name].input) for name in names))
+        return names
 
     def nodes_with(self, ops: Container[str]) -> Iterator[NodeDef]:
         """The nodes of the graph and of all functions that have one of these ops."""
