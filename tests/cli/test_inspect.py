@@ -177,7 +177,7 @@ def test_autotuning_results_go_by_run_time_with_failures_last(write):
 
 def test_any_other_type_shows_its_fields(write):
     output = inspect(write("d", "bus_id: 1 links { link {} link {} }"))
-    assert table(output, "Fields") == [["bus_id", "1"], ["links", "{link: 2 items}"]]
+    assert table(output, "Fields") == [["bus_id", "1"], ["links", "{link: [{}, {}]}"]]
 
 
 def test_bad_content_gives_findings_and_no_summary(write):

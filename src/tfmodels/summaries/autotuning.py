@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -33,13 +34,18 @@ def of_log(log: AutotuningLog) -> dict[str, Any]:
 
 
 def of_results(results: AutotuneResults) -> dict[str, Any]:
+    """Run times of different instructions or devices do not compare, so each has a ranking."""
     entries = results.results
     facts: list[tuple[str, int | str]] = [("version", results.version), ("results", len(entries))]
     facts += [("device", device) for device in sorted({entry.device for entry in entries})]
-    configs = (_result(each.result, _on_one_line(each.hlo)) for each in entries if each.result)
+    configs = defaultdict(list)
+    for entry in entries:
+        if entry.result:
+            instruction = _on_one_line(entry.hlo)
+            configs[instruction, entry.device].append(_result(entry.result, instruction))
     return {
         "fields": [FieldSummary(name=name, text=str(fact), value=fact) for name, fact in facts],
-        "rankings": [_ranking(configs)],
+        "rankings": [_ranking(some, *key) for key, some in configs.items()],
     }
 
 
@@ -53,11 +59,13 @@ def of_cache(cache: AutotuneCache) -> dict[str, Any]:
     return {"fields": fields_of(cache), "rankings": [_ranking(map(_winner, cache.entries))]}
 
 
-def _ranking(configs: Iterable[ConfigSummary], instruction: str | None = None) -> Ranking:
+def _ranking(
+    configs: Iterable[ConfigSummary], instruction: str | None = None, device: str | None = None
+) -> Ranking:
     def rank(config: ConfigSummary) -> tuple[bool, bool, int]:
         return config.failure is not None, config.nanoseconds is None, config.nanoseconds or 0
 
-    return Ranking(instruction=instruction, configs=sorted(configs, key=rank))
+    return Ranking(instruction=instruction, device=device, configs=sorted(configs, key=rank))
 
 
 def _result(result: AutotuneResult, instruction: str | None = None) -> ConfigSummary:

@@ -18,13 +18,18 @@ if TYPE_CHECKING:
 _LEVELS_SHOWN = 2
 _ITEMS_SHOWN = 5
 _BYTES_SHOWN = 25
+_TEXT_SHOWN = 80
+# A field that holds at most so many values, at any depth, is shown whole.
+_VALUES_SHOWN = 60
 
 
 def fields_of(message: Message, but: Collection[str] = ()) -> list[FieldSummary]:
     return [
         FieldSummary(
             name=field.proto_name,
-            text=_field_in_words(field, value, _LEVELS_SHOWN, every_item=False),
+            text=_field_in_words(field, value, _VALUES_SHOWN, every_item=True)
+            if _is_small(field, value)
+            else _field_in_words(field, value, _LEVELS_SHOWN, every_item=False),
             value=_plain(field, value),
         )
         for field, value in set_fields(message)
@@ -56,8 +61,8 @@ def in_words(value: Any, levels: int = _LEVELS_SHOWN, *, every_item: bool = Fals
     """One value of a field, on one line. Without `every_item`, long lists are only counted."""
     if isinstance(value, Enum):
         return enum_name(value)
-    if isinstance(value, bytes) and len(value) > _BYTES_SHOWN:
-        return count(len(value), "byte")
+    if isinstance(value, bytes):
+        return _bytes_in_words(value)
     if isinstance(value, float):
         return f"{value:.15g}" if abs(value) >= 1e7 else f"{value:.7g}"
     if not hasattr(value, "__descriptor__"):
@@ -82,9 +87,33 @@ def _field_in_words(field: FieldDescriptor, value: Any, levels: int, every_item:
     if not every_item and (len(value) > _ITEMS_SHOWN or (field.message_type and not field.key)):
         return count(len(value), "item")
     if field.key:
-        entries = (f"{excerpt(key)}: {in_words(item, 0)}" for key, item in value.items())
+        levels = levels if every_item else 0
+        entries = (
+            f"{excerpt(key)}: {in_words(item, levels, every_item=every_item)}"
+            for key, item in value.items()
+        )
         return f"{{{', '.join(entries)}}}"
     return f"[{', '.join(in_words(item, levels, every_item=every_item) for item in value)}]"
+
+
+def _bytes_in_words(value: bytes) -> str:
+    if len(value) <= _TEXT_SHOWN:
+        text = value.decode(errors="surrogateescape")
+        if text.isprintable():
+            return excerpt(text)
+    return f"0x{value.hex()}" if len(value) <= _BYTES_SHOWN else count(len(value), "byte")
+
+
+def _is_small(field: FieldDescriptor, value: Any) -> bool:
+    pending, room = [(field, value)], _VALUES_SHOWN
+    for field, value in pending:  # It grows by the fields of each message.
+        items = [value] if field.cardinality == SINGULAR else value.values() if field.key else value
+        room -= len(items)
+        if room < 0:
+            return False
+        if field.message_type:
+            pending += (inner for item in items for inner in set_fields(item))
+    return True
 
 
 def _plain(field: FieldDescriptor, value: object) -> bool | int | float | str | None:

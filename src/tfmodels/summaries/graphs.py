@@ -6,35 +6,29 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from tfmodels.checks.values.device_names import pin_of
 from tfmodels.checks.values.dtypes import DTYPES, without_ref
 from tfmodels.summaries.fields import enum_name, shape_of
-from tfmodels.summaries.parts import GraphSummary, SignatureSummary, TensorSummary
+from tfmodels.summaries.graph_ends import ends_of
+from tfmodels.summaries.parts import GraphSummary, ParsedFeature, SignatureSummary, TensorSummary
 
 if TYPE_CHECKING:
+    from tfmodels.features.spec import FeatureSpec
     from tfmodels.proto.tensorflow import GraphDef, MetaGraphDef, NodeDef, TensorInfo, TensorProto
 
-_INPUT_OPS = {"Placeholder", "PlaceholderV2", "PlaceholderWithDefault", "_Arg"}
-# Nothing reads these, and yet they are no result.
-_NEVER_OUTPUTS = _INPUT_OPS | {"Assert", "Assign", "AssignVariableOp", "Const", "NoOp", "SaveV2"}
 _MOST_ELEMENTS = 1 << 63
 
 
 def of_graph(graph: GraphDef) -> GraphSummary:
     summary = GraphSummary(kind="graph")
     _add_contents(summary, graph)
-    summary.inputs = [_input(node) for node in graph.node if node.op in _INPUT_OPS]
-    # A traced function has a placeholder for each variable, after the true inputs.
-    summary.inputs.sort(key=lambda tensor: tensor.dtype == "DT_RESOURCE")
-    read = {name.partition(":")[0] for node in graph.node for name in node.input}
-    summary.outputs = [
-        TensorSummary(name=node.name, source=node.op)
-        for node in graph.node
-        if node.name not in read and f"^{node.name}" not in read and node.op not in _NEVER_OUTPUTS
-    ]
+    _add_ends(summary, graph)
     return summary
 
 
 def of_meta_graph(meta_graph: MetaGraphDef) -> GraphSummary:
+    from tfmodels.contracts.served import signatures_of
+
     summary = GraphSummary(kind="meta graph")
     if info := meta_graph.meta_info_def:
         summary.tags = list(info.tags)
@@ -43,14 +37,26 @@ def of_meta_graph(meta_graph: MetaGraphDef) -> GraphSummary:
         SignatureSummary(
             name=name,
             method=signature.method_name,
-            inputs=_tensors(signature.inputs),
-            outputs=_tensors(signature.outputs),
+            inputs=_tensors(meta_graph.signature_def[name].inputs),
+            outputs=_tensors(meta_graph.signature_def[name].outputs),
+            features=[_feature(*item) for item in sorted(signature.parsing.features.items())],
+            unchecked=list(signature.unchecked),
         )
-        for name, signature in sorted(meta_graph.signature_def.items())
+        for name, signature in signatures_of(meta_graph).items()
     ]
     if meta_graph.graph_def:
         _add_contents(summary, meta_graph.graph_def)
+        # TensorFlow 2 keeps a model in functions, and only its saver in the graph.
+        if not summary.signatures and not meta_graph.object_graph_def:
+            _add_ends(summary, meta_graph.graph_def)
     return summary
+
+
+def _add_ends(summary: GraphSummary, graph: GraphDef) -> None:
+    inputs, outputs = ends_of(graph.node)
+    # A traced function has a placeholder for each variable, after the true inputs.
+    summary.inputs = sorted(map(_input, inputs), key=lambda tensor: tensor.dtype == "DT_RESOURCE")
+    summary.outputs = [TensorSummary(name=node.name, source=node.op) for node in outputs]
 
 
 def _add_contents(summary: GraphSummary, graph: GraphDef) -> None:
@@ -61,6 +67,8 @@ def _add_contents(summary: GraphSummary, graph: GraphDef) -> None:
     if graph.versions:
         summary.producer = graph.versions.producer or None
     summary.ops = dict(Counter(node.op for node in nodes).most_common())
+    devices = Counter(node.device for node in nodes).most_common()
+    summary.devices = {device: number for device, number in devices if pin_of(device)}
     summary.constants = [
         _constant(node.name, value.tensor)
         for node in nodes
@@ -102,6 +110,13 @@ def _tensors(infos: Mapping[str, TensorInfo]) -> list[TensorSummary]:
         )
         for key, info in sorted(infos.items())
     ]
+
+
+def _feature(name: str, spec: FeatureSpec) -> ParsedFeature:
+    shape = None if spec.shape is None else list(spec.shape)
+    return ParsedFeature(
+        name=name, kind=spec.kind, shape=shape, required=spec.required, has_steps=spec.has_steps
+    )
 
 
 def _source(info: TensorInfo) -> str:

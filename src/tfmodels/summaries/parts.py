@@ -2,13 +2,15 @@
 
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
+
+from tfmodels.diagnostics.findings import _Growing
 
 # -1 stands for a size that is not known, and None for a rank that is not known.
 Shape: TypeAlias = list[int] | None
 
 
-class Part(BaseModel):
+class Part(_Growing):
     model_config = ConfigDict(
         defer_build=True,
         use_attribute_docstrings=True,
@@ -41,6 +43,19 @@ class TensorSummary(Part):
     """In a signature, the graph's tensor; for a graph's output, its op."""
 
 
+class ParsedFeature(Part):
+    """A feature that a signature parses from each Example."""
+
+    name: str
+    kind: str
+    """bytes_list, float_list or int64_list."""
+    shape: list[int] | None
+    """What its values fill, where [] is one value. Null for any number of them."""
+    required: bool
+    has_steps: bool = False
+    """Whether it is a feature list of a SequenceExample. The shape is then that of a step."""
+
+
 class SignatureSummary(Part):
     """One way to call a model."""
 
@@ -48,6 +63,9 @@ class SignatureSummary(Part):
     method: str
     inputs: list[TensorSummary]
     outputs: list[TensorSummary]
+    features: list[ParsedFeature] = []
+    unchecked: list[str] = []
+    """Why it may parse more features than those."""
 
 
 class GraphSummary(Part):
@@ -70,6 +88,8 @@ class GraphSummary(Part):
     outputs: list[TensorSummary] = []
     ops: dict[str, int] = {}
     """The nodes of each op, those in functions included. The most frequent op comes first."""
+    devices: dict[str, int] = {}
+    """The nodes that are pinned to each device other than the local CPU."""
     constants: list[TensorSummary] = []
     """The largest first."""
 
@@ -82,11 +102,13 @@ class ConfigSummary(Part):
     scratch_bytes: int = 0
     failure: str | None = None
     instruction: str | None = None
-    """Set where each result is for another instruction."""
+    """Set where the file holds only the winner of each instruction."""
 
 
 class Ranking(Part):
     """Configs by run time: the fastest first, and those that failed last."""
 
     instruction: str | None = None
+    device: str | None = None
+    """Set where a file can hold results for several devices."""
     configs: list[ConfigSummary]

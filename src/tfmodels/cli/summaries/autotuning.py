@@ -10,6 +10,7 @@ _LONGEST_TITLE, _LONGEST_INSTRUCTION = 90, 60
 
 
 def tables_of(summary: Summary) -> Iterator[Table]:
+    winners: list[tuple[str, ...]] = []
     for ranking in summary.rankings:
         rows = [
             (
@@ -21,10 +22,14 @@ def tables_of(summary: Summary) -> Iterator[Table]:
             )
             for config in ranking.configs
         ]
-        if summary.type == "xla.autotuner.AutotuneCache":
+        if summary.type == "xla.AutotuneResults":
+            winners += ((ranking.device or "", *row) for row in rows)
+        elif summary.type == "xla.autotuner.AutotuneCache":
             yield Table("Chosen configs", _COLUMNS[2:], [row[2:] for row in rows])
-            continue
-        title = "Results, fastest first"
-        if ranking.instruction:
-            title += f", for {shortened(ranking.instruction, _LONGEST_TITLE)}"
-        yield Table(title, _COLUMNS, rows, to_the_right=_COLUMNS[:2])
+        else:
+            title = "Results, fastest first"
+            if ranking.instruction:
+                title += f", for {shortened(ranking.instruction, _LONGEST_TITLE)}"
+            yield Table(title, _COLUMNS, rows, to_the_right=_COLUMNS[:2])
+    title = "Results: the winner for each instruction and device"
+    yield Table(title, ("device", *_COLUMNS), winners, to_the_right=_COLUMNS[:2])

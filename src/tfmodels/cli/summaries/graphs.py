@@ -16,6 +16,7 @@ def tables_of(summary: Summary) -> Iterator[Table]:
             title += f" {number} of {len(summary.graphs)}"
         yield Table(title, (), [(f"{key}:", fact) for key, fact in _facts(graph) if fact])
         yield from _interface(graph)
+        yield Table("Pinned devices", ("device", "nodes"), list(graph.devices.items()))
         yield Table("Ops", ("op", "nodes"), list(graph.ops.items()))
         yield _by_size("Largest constants", graph.constants, most_rows=10)
     total = size_in_words(sum(variable.size or 0 for variable in summary.variables))
@@ -53,12 +54,25 @@ def _interface(graph: GraphSummary) -> Iterator[Table]:
         columns = ("", "key", "dtype", "shape", "tensor") if rows else ()
         title = f"Signature {signature.name}{method}"
         yield Table(title, columns, rows or [("no inputs or outputs",)])
+        features = [
+            (
+                feature.name,
+                feature.kind,
+                ("any length" if feature.shape is None else _shape(feature.shape))
+                + " in each step" * feature.has_steps,
+                "required" if feature.required else "optional",
+            )
+            for feature in signature.features
+        ]
+        columns = ("name", "kind", "shape", "presence")
+        yield Table(f"Features that {signature.name} parses", columns, features)
+        yield Table(f"Note on {signature.name}", (), [(each,) for each in signature.unchecked])
     yield Table("Inputs", _TYPED, list(map(_typed, graph.inputs)), most_rows=20)
     if graph.kind == "hlo module":
         yield Table("Outputs", _TYPED, list(map(_typed, graph.outputs)), most_rows=20)
     else:
         outputs = [(node.name, node.source or "") for node in graph.outputs]
-        yield Table("Outputs (nodes that nothing reads)", ("name", "op"), outputs, most_rows=20)
+        yield Table("Outputs (guessed from the graph)", ("name", "op"), outputs, most_rows=20)
 
 
 def _by_size(title: str, tensors: list[TensorSummary], most_rows: int) -> Table:
