@@ -1,4 +1,4 @@
-"""Write the ops and tolerances of TensorFlow releases into the package.
+"""Write the ops, kernels and tolerances of TensorFlow releases into the package.
 
 Run by hand, with the Python of each environment that has a release to add or refresh:
 
@@ -12,11 +12,15 @@ import base64
 import dataclasses
 import json
 import subprocess
+from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tfmodels.checks.ops import releases
+from tfmodels.checks.ops.kernels import constraint_field
 from tfmodels.codec import encode_varint
+from tfmodels.proto.tensorflow import KernelList
 
 FOLDER = Path(releases.__file__).parent
 _PROBE = Path(__file__).with_name("release_facts.py")
@@ -24,10 +28,11 @@ _OP_TAG = b"\n"  # OpList.op
 
 
 class Extracted(NamedTuple):
-    """One release: its row of releases.json, and all its ops in binary."""
+    """One release: its row of releases.json, all its ops in binary, and its CPU kernels."""
 
     facts: dict[str, Any]
     ops: dict[str, bytes]
+    kernels: Mapping[str, releases.Kernels]
 
 
 def extract(python: str) -> tuple[str, Extracted]:
@@ -35,7 +40,39 @@ def extract(python: str) -> tuple[str, Extracted]:
     facts = json.loads(subprocess.check_output([python, _PROBE]))
     name = ".".join(facts.pop("version").split(".")[:2])
     ops = releases.split_ops(base64.b64decode(facts.pop("ops")))
-    return name, Extracted(facts, ops)
+    kernels = cpu_kernels(KernelList.parse(base64.b64decode(facts.pop("kernels"))))
+    return name, Extracted(facts, ops, {op: kernels[op] for op in kernels.keys() & ops})
+
+
+def cpu_kernels(registered: KernelList) -> dict[str, releases.Kernels]:
+    """For each op, what its kernels allow. One with a label serves only nodes that ask for it."""
+    by_op = defaultdict(list)
+    for kernel in registered.kernel:
+        if kernel.device_type in ("CPU", "DEFAULT") and not kernel.label:
+            allowed: dict[str, frozenset[Any]] = {}
+            for constraint in kernel.constraint:
+                field, values = constraint_field(constraint), constraint.allowed_values
+                items = getattr(values.list, field) if values and field else ()
+                plain = frozenset(item.decode() if field == "s" else int(item) for item in items)
+                allowed[constraint.name] = plain & allowed.get(constraint.name, plain)
+            by_op[kernel.op].append(allowed)
+    return {op: _merged(kernels) for op, kernels in by_op.items()}
+
+
+def _merged(kernels: list[dict[str, frozenset[Any]]]) -> releases.Kernels:
+    """One entry for the kernels that differ in one attr only. Most ops are left with one."""
+    if {} in kernels:
+        return [{}]
+    for attr in sorted({attr for kernel in kernels for attr in kernel}):
+        merged: dict[object, dict[str, frozenset[Any]]] = {}
+        for kernel in kernels:
+            others = frozenset(item for item in kernel.items() if item[0] != attr)
+            alike = merged.setdefault((others, attr in kernel), dict(kernel))
+            if attr in kernel:
+                alike[attr] |= kernel[attr]
+        kernels = list(merged.values())
+    listed = [{attr: sorted(kernel[attr]) for attr in sorted(kernel)} for kernel in kernels]
+    return sorted(listed, key=json.dumps)
 
 
 def shipped() -> dict[str, Extracted]:
@@ -44,7 +81,9 @@ def shipped() -> dict[str, Extracted]:
     facts = [field for field in fields if field not in ("name", "lacks", "newer")]
     return {
         release.name: Extracted(
-            {fact: getattr(release, fact) for fact in facts}, dict(release.encoded_ops)
+            {fact: getattr(release, fact) for fact in facts},
+            dict(release.encoded_ops),
+            release.cpu_kernels,
         )
         for release in releases.all_releases()
     }
@@ -52,16 +91,28 @@ def shipped() -> dict[str, Extracted]:
 
 def files_for(extracted: dict[str, Extracted]) -> dict[str, bytes]:
     """The content of each file in `FOLDER`."""
-    files, rows = {}, []
-    newer: dict[str, bytes] = {}
+    files, rows, kernel_rows = {}, [], []
+    newer = Extracted({}, {}, {})
     for name in sorted(extracted, key=lambda name: [*map(int, name.split("."))], reverse=True):
-        facts, ops = extracted[name]
-        changed = [op for op_name, op in sorted(ops.items()) if newer.get(op_name) != op]
+        facts, ops, kernels = extracted[name]
+        changed = [op for op_name, op in sorted(ops.items()) if newer.ops.get(op_name) != op]
         files[f"{name}.binpb"] = b"".join(_OP_TAG + encode_varint(len(op)) + op for op in changed)
-        rows.append(f'"{name}": {json.dumps(facts | {"lacks": sorted(newer.keys() - ops)})}')
-        newer = ops
-    files["releases.json"] = ("{\n" + ",\n".join(reversed(rows)) + "\n}\n").encode()
+        rows.append((name, json.dumps(facts | {"lacks": sorted(newer.ops.keys() - ops)})))
+        differences = [
+            (op, json.dumps(kernels.get(op, []), separators=(",", ":")))
+            for op in sorted(ops)
+            if kernels.get(op) != newer.kernels.get(op)
+        ]
+        kernel_rows.append((name, _one_to_a_line(differences)))
+        newer = extracted[name]
+    files["releases.json"] = f"{_one_to_a_line(rows[::-1])}\n".encode()
+    files["kernels.json"] = f"{_one_to_a_line(kernel_rows[::-1])}\n".encode()
     return files
+
+
+def _one_to_a_line(members: list[tuple[str, str]]) -> str:
+    """A JSON object of these keys and JSON texts, in which a change is easy to review."""
+    return "{\n" + ",\n".join(f'"{key}": {text}' for key, text in members) + "\n}"
 
 
 def main() -> None:

@@ -51,6 +51,7 @@ class Checker:
             is_targeted=target is not None,
             kernels=None if kernels is None else KernelTable(_definitions(kernels, "Kernel")),
             is_untrusted=options.get("untrusted", False),
+            allowed_ops=frozenset(options.get("allow_ops", ())),
         )
         self._registry = registry
 

@@ -116,6 +116,7 @@ def test_an_empty_list_fits_nothing_and_another_type_is_refused():
 def test_tensorflows_own_kernels_run_the_models_that_it_wrote():
     kernels = load(corpus("registry/kernels_all.pb"), "KernelList")
     for folder in (SHARED / "loading" / "models").iterdir():
-        rules = [one.rule for one in check(load(folder, "SavedModel"), kernels=kernels)]
+        found = check(load(folder, "SavedModel"), kernels=kernels, disable=["python-callback"])
+        rules = [one.rule for one in found]
         # The list is that of a CPU build, and FFTND runs only on a GPU.
         assert rules == (["no-kernel"] if folder.name == "fftnd" else [])

@@ -26,7 +26,9 @@ def findings(text, target, type="GraphDef", **options):
 
 def saved_model(graph, ops=""):
     info = f'meta_info_def {{ tags: "serve" stripped_op_list {{ {ops} }} }}'
-    return f"meta_graphs {{ {info} graph_def {{ {graph} }} }}"
+    return (
+        f"meta_graphs {{ {info} graph_def {{ {graph} }} signature_def {{ key: 's' value {{}} }} }}"
+    )
 
 
 @needs_shared
@@ -169,7 +171,7 @@ def test_targets():
 
 def test_the_generator_would_write_the_files_as_they_are():
     written = extract_ops.files_for(extract_ops.shipped())
-    files = [*extract_ops.FOLDER.glob("*.binpb"), extract_ops.FOLDER / "releases.json"]
+    files = [*extract_ops.FOLDER.glob("*.binpb"), *extract_ops.FOLDER.glob("*.json")]
     assert written == {file.name: file.read_bytes() for file in files}
 
 

@@ -21,7 +21,7 @@ CONFIG_CASES = cases(
     "tensorflow.serving.ModelServerConfig",
     {
         "two models": [models(model(), model("model_type: TENSORFLOW", "gs://b/m", "milk"))],
-        "nothing": ["", "error no-model-config"],
+        "nothing": ["", "warning no-model-config"],
         "no model": [models(), "warning no-model-config /modelConfigList"],
         "listed twice": [
             models(model(), model()),
@@ -77,6 +77,13 @@ CONFIG_CASES += cases(
             "error batching-parameter /maxBatchSize",
             "error batching-parameter /numBatchThreads",
         ],
+        "splitting by the batch size": [f"{SPLITTING} max_batch_size {{ value: 8 }}"],
+        "splitting by no size": [SPLITTING, "error batching-parameter /enableLargeBatchSplitting"],
+        "splitting into nothing": [
+            f"{SPLITTING} max_batch_size {{ value: 8 }} max_execution_batch_size {{}}",
+            "error batching-parameter /maxExecutionBatchSize",
+        ],
+        "an unused execution size": ["max_execution_batch_size {}"],
         "splitting": [
             f"{SPLITTING} max_enqueued_batches {{}} max_execution_batch_size {{ value: 1001 }}",
             "error batching-parameter /maxEnqueuedBatches",

@@ -132,6 +132,14 @@ EAGER_CASES += cases(
             queue(SEND, run("Size", handle()), run("Less", handle(), handle(1), id=2)),
             "error input-dtype /queue/2/operation/opInputs/1",
         ],
+        "function with an op's name": [
+            queue(register(name="Neg")),
+            "error function-shadows-op /queue/0/registerFunction/functionDef/signature/name",
+        ],
+        "local handle without a tensor": [
+            queue("send_packed_handle { handles { local_handle {} } }"),
+            "error missing-handle /queue/0/sendPackedHandle/handles/0/localHandle",
+        ],
         "call": [queue(register(), register(), run("f", value(), "is_function: true"))],
         "call with another dtype": [
             queue(register(), run("f", value("INT32"), "is_function: true")),

@@ -8,7 +8,7 @@ from tests.reference_data import SHARED, needs_shared
 from tfmodels import AttrValue, Event, NodeDef, check, load, loads
 from tfmodels.checks.ops.releases import all_releases
 from tfmodels.checks.rules.unsafe.kinds import DOUBTFUL, UNSAFE
-from tfmodels.proto.tensorflow import GradientDef, OpDef, SavedUserObject, TensorInfo
+from tfmodels.proto.tensorflow import CollectionDef, GradientDef, OpDef, SavedUserObject, TensorInfo
 from tfmodels.proto.third_party.tensorflow.python.keras.protobuf import SavedObject
 
 MODELS = sorted((SHARED / "loading" / "models").iterdir()) if SHARED else []
@@ -264,7 +264,58 @@ class TestOnlyTheModelsOwnFilesAreExempt:
         assert unsafe_ops(model) == ["InitializeTableFromTextFileV2"]
 
 
+def served(name):
+    return load(SHARED / "serving" / "folders" / name, "SavedModel").meta_graphs[0]
+
+
+@needs_shared
+class TestASignatureMayReadItsOwnAsset:
+    def test_as_it_was_saved(self):
+        assert unsafe(served("reads_own_asset")) == []
+
+    @pytest.mark.parametrize("fed", ["ReadVariableOp:0", "Variable:0", "asset_path_initializer:0"])
+    def test_but_no_path_that_a_client_feeds(self, fed):
+        model = served("reads_own_asset")
+        model.signature_def["serving_default"].inputs["path"] = TensorInfo(name=fed)
+        assert unsafe_ops(model) == ["ReadFile"]
+
+    def test_nor_one_that_is_assigned_later(self):
+        model = served("reads_own_asset")
+        assign = node("n", "AssignVariableOp", "Variable", "serving_default_x")
+        model.graph_def.node += graph(assign).node
+        assert unsafe_ops(model) == ["ReadFile"]
+
+    def test_nor_one_outside_the_folder(self):
+        model = served("reads_own_asset")
+        model.asset_file_def[0].filename = "../x"
+        assert unsafe_ops(model) == ["ReadFile"]
+
+
+@needs_shared
+@pytest.mark.parametrize("runner", [None, "signature", "restorer", "main op", "locals", "user"])
+def test_a_warm_start_is_an_error_only_if_something_runs_it(runner):
+    model, name = served("v1_warm"), "checkpoint_initializer"
+    if runner == "signature":
+        model.signature_def["serving_default"].outputs["x"] = TensorInfo(name=f"{name}:0")
+    elif runner == "restorer":
+        find(model, model.saver_def.restore_op_name).input.append(f"^{name}")
+    elif runner == "main op":
+        model.collection_def["saved_model_main_op"] = CollectionDef(node_list={"value": [name]})
+    elif runner == "locals":
+        model.collection_def["local_variables"] = model.collection_def["variables"]
+    elif runner == "user":  # Who imports a checkpoint's meta graph may initialize it.
+        model.meta_info_def.tags = []
+    (found,) = [one for one in unsafe(model) if name in one.message]
+    assert found.severity == ("error" if runner else "warning")
+
+
 def test_a_graph_in_an_event_is_said_to_be_unsearched():
     event = Event(graph_def=bytes(graph('node { name: "p" op: "PyFunc" }')))
     assert [(one.severity, one.path) for one in unsafe(event)] == [("warning", "/graphDef")]
     assert check(event) == unsafe(Event(step=1)) == []
+
+
+def test_an_allowed_op_is_the_only_one_that_passes():
+    both = graph(node("r", "ReadFile") + node("w", "WriteFile") + node("m", "XlaCallModule"))
+    found = unsafe(both, allow_ops=["ReadFile", "XlaCallModule"])
+    assert summary(found) == ("error unsafe-op /node/1/op",)

@@ -31,10 +31,17 @@ def compare(python: str, folder: Path) -> None:
         message = load(folder / name, "GraphDef" if name.endswith(".pb") else "SavedModel")
         findings = check(message, target=version)
         ours = next((str(one) for one in findings if one.severity == "error"), "")
+        aspect = "loading"
+        if not ours and (not theirs or theirs.startswith(loader.NO_KERNEL)):
+            results["loading: both accept"] += 1
+            aspect = "kernels"
+            ours = next((str(one) for one in findings if one.rule == "no-kernel"), "")
+        elif theirs.startswith(loader.NO_KERNEL):
+            theirs = ""
         if bool(ours) == bool(theirs):
-            results["both refuse" if ours else "both load"] += 1
+            results[f"{aspect}: both {'refuse' if ours else 'accept'}"] += 1
         else:
-            results["false alarm" if ours else "missed"] += 1
+            results[f"{aspect}: {'false alarm' if ours else 'missed'}"] += 1
             print(f"  {name}: {ours or ' '.join(theirs.split())[:300]}")
     print(version, dict(sorted(results.items())), flush=True)
 
@@ -49,7 +56,7 @@ def main() -> None:
         samples.write_graphs(folder, Random(options.seed))
         # Random attrs often fail an op's shape function, which no release accepts.
         for sample, refusal in ask(sys.executable, folder)[1].items():
-            if refusal:
+            if refusal and not refusal.startswith(loader.NO_KERNEL):
                 (folder / sample).unlink()
         samples.write_models(folder)
         for python in options.pythons:

@@ -1,5 +1,7 @@
 """Print, as JSON, why this interpreter's TensorFlow refuses each entry of a folder.
 
+A graph that loads is also placed on the CPU. If that fails, the reason starts with `NO_KERNEL`.
+
 It runs with each release's own Python, which is 3.7 for the oldest, so it imports nothing of ours.
 """
 
@@ -15,17 +17,23 @@ from pathlib import Path
 import tensorflow as tf
 
 v1 = tf.compat.v1
+NO_KERNEL = "no kernel: "
 
 
-def load(path: Path) -> None:
+def load(path: Path) -> str:
     """A SavedModel must suit both loaders: the one for objects, and the one for a session."""
     if path.is_dir():
         tf.compat.v2.saved_model.load(str(path))
         with tf.Graph().as_default(), v1.Session() as session:
             v1.saved_model.loader.load(session, ["serve"], str(path))
-    else:
-        with tf.Graph().as_default():
-            tf.import_graph_def(v1.GraphDef.FromString(path.read_bytes()), name="")
+        return ""
+    with tf.Graph().as_default(), v1.Session() as session:
+        tf.import_graph_def(v1.GraphDef.FromString(path.read_bytes()), name="")
+        try:
+            session.run(tf.no_op())  # The first run places every node.
+        except tf.errors.OpError as error:
+            return NO_KERNEL + error.message
+    return ""
 
 
 def refusals(paths: list[Path]) -> dict[str, str]:
@@ -51,8 +59,7 @@ def refusals(paths: list[Path]) -> dict[str, str]:
 def _try_each(paths: list[Path], pipe: Connection) -> None:
     for path in paths:
         try:
-            load(path)
-            pipe.send("")
+            pipe.send(load(path))
         except Exception as error:
             pipe.send(f"{type(error).__name__}: {error}")
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Container, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tfmodels.checks.hints import Hints
-from tfmodels.checks.ops.kernels import KernelTable
+from tfmodels.checks.ops.kernels import CpuKernels, KernelTable
 from tfmodels.checks.ops.releases import Release
 from tfmodels.checks.ops.signatures import Signature
 from tfmodels.checks.ops.table import OpTable
@@ -24,6 +25,7 @@ class Context:
             so that an op which it lacks is an error.
         kernels: The kernels that nodes need, if they are to be checked.
         is_untrusted: Whether unsafe ops are errors.
+        allowed_ops: The ops that are no finding in an untrusted model.
         registry: Where the types of `Any`s are looked up.
         feature_kinds: The kind of each feature so far; None once a change has been reported.
     """
@@ -33,10 +35,16 @@ class Context:
     is_targeted: bool = False
     kernels: KernelTable | None = None
     is_untrusted: bool = False
+    allowed_ops: Container[str] = ()
     registry: Resolver = CATALOG
     hints: Hints = field(default_factory=Hints)
     feature_kinds: dict[tuple[str, str], str | None] = field(default_factory=dict)
     _by_release: dict[Release, Context] = field(default_factory=dict)
+
+    @cached_property
+    def cpu(self) -> CpuKernels:
+        """The kernels that nodes need where `kernels` is None."""
+        return CpuKernels(self.release, self.ops)
 
     def judged_by(self, release: Release) -> Context:
         """A context that only tells whether another release would accept a node."""

@@ -6,15 +6,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from tfmodels.checks.faults import Fault, error, listing
+from tfmodels.checks.faults import Fault, error, listing, warning
+from tfmodels.checks.ops.releases import Release
 from tfmodels.checks.ops.signatures import Signature
+from tfmodels.checks.ops.table import OpTable
 from tfmodels.checks.values.attrs import item_text, kinds_in
 from tfmodels.checks.values.device_names import device_type
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 
 if TYPE_CHECKING:
-    from tfmodels.proto.tensorflow import AttrValue, KernelDef, KernelDefAttrConstraint
+    from tfmodels.proto.tensorflow import AttrValue, KernelDef, KernelDefAttrConstraint, NodeDef
 
 # The members of a list that a constraint can use. TensorFlow passes over the others.
 CONSTRAINT_FIELDS = ("type", "s", "i", "b")
@@ -22,6 +24,8 @@ CONSTRAINT_FIELDS = ("type", "s", "i", "b")
 _ANY_DEVICE = "DEFAULT"
 _LABEL = "_kernel"
 _MOST_LISTED = 6
+# TensorFlow replaces these with other ops before it looks for kernels.
+_REWRITTEN = ("AccumulateNV2", "XlaClusterOutput")
 
 
 class _Constraint(NamedTuple):
@@ -37,6 +41,8 @@ class _Constraint(NamedTuple):
             return signature is None or self.attr in signature.required
         if self.field is None:
             return False
+        if self.field == "type" and value.type in self.allowed:
+            return True
         if self.field == "type" and kinds_in(value) in ([], ["list"], ["list.type"]):
             return all(dtype in self.allowed for dtype in getattr(value.list, "type", ()))
         return value.placeholder is not None or getattr(value, self.field) in self.allowed
@@ -86,6 +92,60 @@ class KernelTable:
         return error("no-kernel", path, f"{problem}; registered: {_kernels_text(kernels, wanted)}")
 
 
+class CpuKernels:
+    """The kernels of a release's CPU build, which ship with the package."""
+
+    def __init__(self, release: Release, ops: OpTable) -> None:
+        self._release = release
+        self._ops = ops
+        self._by_op: dict[str, tuple[Signature, list[_Kernel]] | None] = {}
+        self._hints: dict[str, str] = {}
+
+    def lack(self, node: NodeDef) -> bool:
+        """Whether a node of one of the release's own ops has no kernel."""
+        if node.op not in self._by_op:
+            if node.op not in self._release.encoded_ops:
+                return False
+            self._by_op[node.op] = self._look_up(node.op)
+        if (found := self._by_op[node.op]) is None:
+            return False
+        (signature, kernels), attrs = found, node.attr
+        for kernel in kernels:
+            for one in kernel.constraints:
+                value = attrs.get(one.attr) or signature.defaults.get(one.attr)
+                if not one.is_met(value, signature):
+                    break
+            else:
+                return False
+        return _LABEL not in attrs
+
+    def fault(self, node: NodeDef, path: Path) -> Fault | None:
+        """The warning for such a node. Another build, or a GPU, may have a kernel."""
+        if not self.lack(node) or (found := self._by_op[node.op]) is None:
+            return None
+        signature, kernels = found
+        problem = f"the CPU build of {self._release} has no kernel for {excerpt(node.op)}"
+        if kernels:
+            problem += f" with {_needs_text(kernels, signature.defaults | node.attr, '', b'')}"
+        problem += ", so it runs only on a server whose build and devices have one"
+
+        def has_kernel(release: Release) -> bool:
+            is_known = node.op in release.encoded_ops
+            return is_known and not CpuKernels(release, OpTable((), release)).lack(node)
+
+        hint = self._hints.get(problem)
+        if hint is None:
+            hint = self._hints[problem] = self._release.hint(has_kernel, "it on a CPU")
+        return warning("no-kernel", path, problem)._replace(hint=hint)
+
+    def _look_up(self, op: str) -> tuple[Signature, list[_Kernel]] | None:
+        """None for an op that every node can run."""
+        signature, stored = self._ops.find(op), self._release.cpu_kernels.get(op, [])
+        if signature is None or {} in stored or op in _REWRITTEN or op in self._ops.custom:
+            return None
+        return signature, [_restored(kernel, signature) for kernel in stored]
+
+
 def constraint_field(constraint: KernelDefAttrConstraint) -> str | None:
     """The list that holds a constraint's values; None unless exactly one does."""
     listed = constraint.allowed_values.list if constraint.allowed_values else None
@@ -101,6 +161,15 @@ def _prepared(kernel: KernelDef) -> _Kernel:
         allowed = dict.fromkeys(getattr(values.list, field)) if values and field else {}
         constraints.append(_Constraint(constraint.name, field, allowed))
     return _Kernel(kernel.device_type, kernel.label.encode(), constraints)
+
+
+def _restored(stored: dict[str, list[int | str]], signature: Signature) -> _Kernel:
+    constraints = []
+    for attr, values in stored.items():
+        field = signature.attrs[attr].field if attr in signature.attrs else None
+        allowed = {value.encode() if isinstance(value, str) else value for value in values}
+        constraints.append(_Constraint(attr, field, allowed))
+    return _Kernel("CPU", b"", constraints)
 
 
 def _needs_text(

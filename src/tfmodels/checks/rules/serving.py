@@ -27,7 +27,8 @@ _DEFAULT_BATCH_SIZE = 1000
 def server_faults(config: ModelServerConfig, path: Path, context: Context) -> Faults:
     """A config that gives the server nothing to load."""
     if not config.model_config_list and not config.custom_model_config:
-        yield error("no-model-config", path, "the config is empty; set model_config_list")
+        problem = "the config is empty, so the server will serve nothing; set model_config_list"
+        yield warning("no-model-config", path, problem)
     elif config.model_config_list and not config.model_config_list.config:
         problem = "no model is listed, so the server will serve nothing"
         yield warning("no-model-config", (path, "modelConfigList"), problem)
@@ -117,10 +118,16 @@ def batching_faults(batching: BatchingParameters, path: Path, context: Context) 
     largest = _DEFAULT_BATCH_SIZE if largest is None else largest
     if largest < 1:
         return
-    if splits and (_value(batching, "max_execution_batch_size") or 0) > largest:
-        problem = f"max_execution_batch_size must not exceed {limit}{largest}"
-        place = _place(batching, "max_execution_batch_size", path)
+    execution_size = _value(batching, "max_execution_batch_size") if splits else 1
+    if execution_size is None and _value(batching, "max_batch_size") is None:
+        problem = "splitting needs max_execution_batch_size or max_batch_size; without them, the "
+        problem += "server asks for batches of 0 and loads no model"
+        place = _place(batching, "enable_large_batch_splitting", path)
         yield error("batching-parameter", place, problem)
+    elif execution_size is not None and not 1 <= execution_size <= largest:
+        problem = f"max_execution_batch_size is {execution_size}, but must be from 1 to {limit}"
+        place = _place(batching, "max_execution_batch_size", path)
+        yield error("batching-parameter", place, f"{problem}{largest}")
     sizes = batching.allowed_batch_sizes
     if sizes and sizes[-1] != largest:
         problem = f"the last allowed batch size is {sizes[-1]}, but must equal {limit}{largest}"

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from enum import Enum
 from typing import NamedTuple
 
 from tfmodels.checks.faults import Fault, error, warning
@@ -20,6 +21,8 @@ _PYTHON_DEVICE = re.compile(
     rf"(?i:[cgte]pu|custom)(?::(?:\*|{_INTEGER}))?|device:[^:]*+:(?:\*|{_INTEGER})"
 )
 _TYPE = re.compile(rf"(?:^|/)(?:device:({_WORD})|(?!(?:job|replica|task|device):)({_WORD}))")
+_OTHER_TASK = re.compile(r"(?:^|/)(?:job:(?!(?:localhost|\*)(?:/|$))|(?:replica|task):0*+[1-9])")
+_OTHER_INDEX = re.compile(r"(?:^|/)(?i:(?:device:)?cpu):0*+[1-9]")
 _LONGEST_REMEMBERED = 200
 _ADVICE = "use any parts of /job:worker/replica:0/task:0/device:GPU:0"
 
@@ -35,6 +38,22 @@ class Readers(NamedTuple):
     python: bool
     runtime: bool
     is_local: bool
+
+
+class Pin(Enum):
+    """What a name asks for that a single process with one CPU lacks."""
+
+    DEVICE = 1
+    TASK = 2
+
+
+def pin_of(name: str) -> Pin | None:
+    """None if such a process has the device. Soft placement finds another device, but no task."""
+    if not name:
+        return None
+    if _OTHER_TASK.search(name):
+        return Pin.TASK
+    return Pin.DEVICE if device_type(name) not in ("", "CPU") or _OTHER_INDEX.search(name) else None
 
 
 def readers_of(name: str) -> Readers:

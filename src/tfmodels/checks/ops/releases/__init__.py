@@ -2,6 +2,7 @@
 
 `releases.json` has the facts of every release, oldest first. The newest release's `.binpb` is an
 OpList of all its ops. Each other one holds only the ops that differ from the next newer release.
+`kernels.json` holds the kernels of the CPU builds in the same way.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 from tfmodels.codec import wire_fields
 from tfmodels.diagnostics.wording import excerpt
@@ -21,6 +22,26 @@ if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import OpDef
 
 _TARGET = re.compile(r"([0-9]+\.[0-9]+)(?:\.[0-9]+)?")
+# An op's kernels. Each gives the values that it allows for some attrs, with dtypes as numbers.
+Kernels: TypeAlias = list[dict[str, list[int | str]]]
+
+
+class Modules(TypedDict):
+    """What a release's `XlaCallModule` reads.
+
+    Attributes:
+        oldest: The lowest value that the op's attr `version` may have.
+        newest: The highest; None if it sets no limit.
+        stablehlo: Its newest version of StableHLO; None if its wheel does not tell.
+        bytecode: The version of MLIR's bytecode in which it writes that; None likewise.
+        ops: The ops of portable StableHLO that it knows, such as `tanh_v2`, with spaces between.
+    """
+
+    oldest: int
+    newest: int | None
+    stablehlo: str | None
+    bytecode: int | None
+    ops: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +55,7 @@ class Release:
         type_specs: The numbers in its `TypeSpecProto.TypeSpecClass`.
         ignores_unknown_attrs: Whether a node may have an attr that its op does not declare.
         allows_namespaces: Whether a node's name may hold `>`.
+        modules: What its `XlaCallModule` reads, if it has that op with versions.
         lacks: The ops of the next newer release that this one does not have.
         newer: The next newer release.
     """
@@ -44,6 +66,7 @@ class Release:
     type_specs: Collection[int]
     ignores_unknown_attrs: bool
     allows_namespaces: bool
+    modules: Modules | None
     lacks: Collection[str]
     newer: Release | None
 
@@ -57,6 +80,12 @@ class Release:
         for name in self.lacks:
             del ops[name]
         return ops | split_ops(files(__name__).joinpath(f"{self.name}.binpb").read_bytes())
+
+    @functools.cached_property
+    def cpu_kernels(self) -> Mapping[str, Kernels]:
+        """The kernels of the CPU build, for each op that has any."""
+        kernels = {**(self.newer.cpu_kernels if self.newer else {}), **_kernels()[self.name]}
+        return {op: some for op, some in kernels.items() if some and op in self.encoded_ops}
 
     def find(self, name: str) -> OpDef | None:
         """The op of this name, if the release has it."""
@@ -116,6 +145,11 @@ def all_releases() -> list[Release]:
     for name in reversed(facts):
         releases.insert(0, Release(name, **facts[name], newer=releases[0] if releases else None))
     return releases
+
+
+@functools.cache
+def _kernels() -> dict[str, dict[str, Kernels]]:
+    return dict(json.loads(files(__name__).joinpath("kernels.json").read_bytes()))
 
 
 def split_ops(op_list: bytes) -> dict[str, bytes]:

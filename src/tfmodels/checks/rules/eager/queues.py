@@ -10,7 +10,12 @@ from tfmodels.checks.ops.context import Context, Scope
 from tfmodels.checks.ops.signatures import UNKNOWN, Arg, Ports, Signature
 from tfmodels.checks.ops.uses import unknown_op
 from tfmodels.checks.rules.eager.operations import Call, flag_faults
-from tfmodels.checks.rules.graphs.functions import Library, definitions_differ, function_faults
+from tfmodels.checks.rules.graphs.functions import (
+    Library,
+    definitions_differ,
+    function_faults,
+    shadowing_fault,
+)
 from tfmodels.checks.rules.unsafe.nodes import unsafe_in_function, unsafe_in_library, unsafe_in_use
 from tfmodels.checks.values.attrs import undeclared_faults
 from tfmodels.checks.values.device_names import device_fault, full_name_fault
@@ -128,6 +133,10 @@ class Worker:
             elif tensor := handle.local_handle.tensor:
                 yield from tensor_faults(tensor, (place, "localHandle", "tensor"))
                 dtype = _dtype_of(tensor)
+            else:
+                yield error(
+                    "missing-handle", (place, "localHandle"), "a local_handle needs a tensor"
+                )
             first = first or dtype
             if dtype not in (first, UNKNOWN):
                 problem = f"this handle is {dtype_name(dtype)}, but is packed with"
@@ -141,6 +150,8 @@ class Worker:
         function, place = registration.function_def, (path, "functionDef")
         if function:
             yield from function_faults(function, place, scope)
+            if fault := shadowing_fault(function, place, self._context):
+                yield fault
             yield from unsafe_in_function(function, place, self._context)
         yield from library.faults()
         yield from unsafe_in_library(registration.library, (path, "library"), self._context)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tfmodels.checks.faults import Faults, choices, error, tolerated, warning
+from tfmodels.checks.faults import Fault, Faults, choices, error, tolerated, warning
 from tfmodels.checks.ops.context import Context, Scope
 from tfmodels.checks.ops.signatures import UNKNOWN, Arg, Signature
 from tfmodels.checks.ops.uses import fits
@@ -168,15 +168,14 @@ class Library:
             if function.signature is None:
                 continue
             name = function.signature.name
-            path = (self._path, "function", number, "signature", "name")
+            place = (self._path, "function", number)
             first = self._functions[self._numbers[name]]
             if first is function:
-                if name in self._scope.context.release.encoded_ops:
-                    problem = f"the function {excerpt(name)} has the name of an op; rename it"
-                    yield error("function-shadows-op", path, problem)
+                if fault := shadowing_fault(function, place, self._scope.context):
+                    yield fault
             elif definitions_differ(first, function) and self._scope.is_new("definition", name):
                 problem = f"two different functions are named {excerpt(name)}; rename one"
-                yield error("duplicate-function", path, problem)
+                yield error("duplicate-function", (place, "signature", "name"), problem)
 
     def _gradient_faults(self) -> Faults:
         for index, gradient in enumerate(self._gradients):
@@ -186,6 +185,15 @@ class Library:
                     hint = self._scope.context.hints.did_you_mean(name, self._numbers)
                     problem = f"the library has no function {excerpt(name)}{hint}"
                     yield error("unknown-function", (self._path, "gradient", index, field), problem)
+
+
+def shadowing_fault(function: FunctionDef, path: Path, context: Context) -> Fault | None:
+    """The fault of a function that no library takes, since an op has its name."""
+    name = function.signature.name if function.signature else ""
+    if name not in context.release.encoded_ops:
+        return None
+    problem = f"the function {excerpt(name)} has the name of an op; rename it"
+    return error("function-shadows-op", (path, "signature", "name"), problem)
 
 
 def definitions_differ(one: FunctionDef, other: FunctionDef) -> bool:

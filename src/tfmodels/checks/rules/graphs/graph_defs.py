@@ -13,6 +13,7 @@ from tfmodels.checks.rules.graphs.bodies import Body, Source, port_number
 from tfmodels.checks.rules.graphs.frames import frame_faults
 from tfmodels.checks.rules.graphs.functions import Library
 from tfmodels.checks.rules.graphs.nodes import INTERNAL_NAME
+from tfmodels.checks.rules.graphs.placement import Placement
 from tfmodels.checks.rules.unsafe.call_graph import exported_functions
 from tfmodels.checks.rules.unsafe.nodes import unsafe_in_graph, unsafe_in_use
 from tfmodels.checks.values.attrs import kinds_in
@@ -63,7 +64,12 @@ class Graph(Body):
         is_saved_model = bool((info and info.tags) or (meta_graph and meta_graph.object_graph_def))
         self.scope.version = context.release.graph_version if is_saved_model else None
         exported = exported_functions(meta_graph) if meta_graph else ()
-        yield from library.faults(exported, all_are_imported=is_saved_model)
+        for fault in library.faults(exported, all_are_imported=is_saved_model):
+            is_sound = is_sound and fault.severity != "error"
+            yield fault
+        if self.scope.is_imported:
+            placement = Placement(self._graph, context, is_sound=is_sound, is_served=is_saved_model)
+            yield from placement.faults(self._root, exported)
         yield from unsafe_in_graph(self._graph, self._root, context, meta_graph)
 
     def source(self, name: str, path: Path) -> Source:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     )
 
 _CACHES = ("CacheDataset", "CacheDatasetV2")
+_WARM_START = ", but only to initialize a variable, which no loader or signature does"
 
 
 def unsafe_in_graph(
@@ -57,6 +58,8 @@ def unsafe_in_use(op: str, attrs: Mapping[str, AttrValue], path: Path, context: 
     if not context.is_untrusted:
         return
     for name, values in ((op, attrs), *((func.name, func.attr) for func in funcs_in(attrs))):
+        if name in context.allowed_ops:
+            continue
         if effect := effect_of(name, values):
             yield grouped(error("unsafe-op", path, f"{excerpt(name)} {effect}"))
         elif name in DOUBTFUL:
@@ -73,6 +76,8 @@ def _block_faults(
         if _caches_in_memory(node, block) or (own and own.is_used_by(node, block)):
             continue
         for fault in unsafe_in_use(node.op, node.attr, (path, index, "op"), context):
+            if own and own.is_warm_start(node, block) and not any(funcs_in(node.attr)):
+                fault = fault._replace(severity="warning", message=fault.message + _WARM_START)
             fault = fault.about(f"node {excerpt(node.name)}")
             yield fault.about(f"function {excerpt(block.function)}") if block.function else fault
 

@@ -2,36 +2,30 @@
 
 A name proves nothing, so the path is traced back. It must come from a tensor that the loader feeds
 with the place of the checkpoint or of an asset, and that nothing needs at another time.
+An asset's path may be kept in a variable, from which a signature reads it.
 """
 
 from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from enum import Enum
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 from tfmodels.checks.rules.dataflow import Block, data_inputs, node_name
+from tfmodels.checks.rules.runs import INIT_SIGNATURE, RESTORE_OPS, assets_of, tensor_names
 from tfmodels.checks.rules.unsafe.call_graph import CallGraph, exported_functions
-from tfmodels.codec import open_any
 from tfmodels.diagnostics.errors import DecodeError
-from tfmodels.diagnostics.log import Log
 
 if TYPE_CHECKING:
-    from tfmodels.proto.tensorflow import (
-        AssetFileDef,
-        GraphDef,
-        MetaGraphDef,
-        NodeDef,
-        TensorInfo,
-    )
+    from tfmodels.proto.tensorflow import AssetFileDef, GraphDef, MetaGraphDef, NodeDef, VariableDef
 
 Origin = Enum("Origin", ["CHECKPOINT", "ASSET"])
 
 _SAVES = ("Save", "SaveSlices", "SaveV2")
-RESTORE_OPS = ("Restore", "RestoreSlice", "RestoreV2", "DTensorRestoreV2")
 # The ops that may use a model's own files, each with the positions of its paths.
 _PATHS: dict[str, tuple[Origin, tuple[int, ...]]] = {
     **dict.fromkeys((*_SAVES, *RESTORE_OPS), (Origin.CHECKPOINT, (0,))),
@@ -47,7 +41,8 @@ _DEFAULT_FILENAME = [b"model"]
 _VARIABLE_READERS = ("ReadVariableOp", "VarIsInitializedOp")
 # What savers append to the checkpoint's path for their temporary shards.
 _SUFFIX = re.compile(rb"[._]\w+(?:/part)?")
-_INIT_SIGNATURE = "__saved_model_init_op"
+# What `init_from_checkpoint` and `warm_start` put into a variable's initializer.
+_WARM_STARTS = ("RestoreV2", "LoadAndRemapMatrix", "GenerateVocabRemapping")
 _LONGEST_TRACE = 50
 _DEEPEST_SAVER = 32
 
@@ -87,6 +82,24 @@ class OwnFiles:
             at < len(inputs) and self._origin(block, inputs[at], 0) is origin for at in positions
         )
 
+    def is_warm_start(self, node: NodeDef, block: Block) -> bool:
+        """Whether a node only gave a variable its first value, before the model was saved."""
+        is_candidate = node.op in _WARM_STARTS and block is self.program.graph
+        return is_candidate and node.name in self._initializing
+
+    @cached_property
+    def _initializing(self) -> set[str]:
+        """The nodes that only initializers need. A SavedModel's loaders restore instead."""
+        meta_graph, info = self._meta_graph, self._meta_graph.meta_info_def
+        if not (info and info.tags and meta_graph.saver_def):
+            return set()
+        restored = {one.initializer_name for one in _variables(meta_graph, "variables")}
+        # Without an init op, Python's loader runs the initializers of the local variables.
+        restored -= {one.initializer_name for one in _variables(meta_graph, "local_variables")}
+        roots = [*_signature_tensors(meta_graph, of_init=True), *self._saver_ops()]
+        roots += _collected_nodes(meta_graph, but_initializers=restored)
+        return self.program.needed_by(restored) - self._served - self.program.needed_by(roots)
+
     def _saver_ops(self) -> list[str]:
         saver = self._meta_graph.saver_def
         return [saver.save_tensor_name, saver.restore_op_name] if saver else []
@@ -95,7 +108,7 @@ class OwnFiles:
         """The loader feeds these only while it runs the init op."""
         inside: set[str] = set()
         outside: set[str] = set()
-        for asset in _assets(self._meta_graph):
+        for asset in assets_of(self._meta_graph):
             if asset.tensor_info and asset.tensor_info.name:
                 (inside if _stays_inside(asset) else outside).add(_fed_node(asset.tensor_info.name))
         return inside - outside - self._served - self.program.needed_by(self._saver_ops())
@@ -128,7 +141,9 @@ class OwnFiles:
 
     def _sources(self, block: Block, name: str) -> Iterator[tuple[Block, str] | Origin | None]:
         """Each input that a path may come from. None stands for one that cannot be traced."""
-        if name in block.args:
+        if name in block.fed:
+            yield None
+        elif name in block.args:
             yield from self._arguments(block, block.args[name])
         elif (node := block.by_name.get(name)) and (inputs := data_inputs(node)):
             if node.op in ("Identity", "Pack"):
@@ -166,7 +181,7 @@ class OwnFiles:
     def _assignments(self, variable: str) -> Iterator[tuple[Block, str] | None]:
         """TensorFlow 2 keeps an asset's path in a variable, which the init op assigns."""
         graph = self.program.graph
-        if variable in self._served or not self.program.is_sole_handle(variable):
+        if variable in graph.fed or not self.program.is_sole_handle(variable):
             yield None
             return
         for node, _ in chain.from_iterable(graph.readers(variable).values()):
@@ -205,25 +220,34 @@ def _is_default(name: str, block: Block) -> bool:
 
 
 def _fed_tensors(meta_graph: MetaGraphDef) -> Iterator[str]:
-    infos = [asset.tensor_info for asset in _assets(meta_graph) if asset.tensor_info]
+    infos = [asset.tensor_info for asset in assets_of(meta_graph) if asset.tensor_info]
     infos += (info for one in meta_graph.signature_def.values() for info in one.inputs.values())
-    yield from _tensor_names(infos)
+    yield from tensor_names(infos)
     if meta_graph.saver_def:
         yield meta_graph.saver_def.filename_tensor_name
 
 
-def _collected_nodes(meta_graph: MetaGraphDef) -> Iterator[str]:
+def _collected_nodes(
+    meta_graph: MetaGraphDef, but_initializers: Container[str] = ()
+) -> Iterator[str]:
     """The nodes that collections name. A loader may run any, such as a variable's initializer."""
-    from tfmodels.proto.tensorflow import VariableDef
-
     for key, collection in meta_graph.collection_def.items():
         if collection.node_list:
             yield from collection.node_list.value
-        elif collection.bytes_list and key.endswith(("variables", "global_step")):
-            for encoded in collection.bytes_list.value:
-                with contextlib.suppress(DecodeError):  # Then no loader reads it either.
-                    one = VariableDef.parse(encoded)
-                    yield from (one.variable_name, one.initializer_name, one.snapshot_name)
+        elif key.endswith(("variables", "global_step")):
+            for one in _variables(meta_graph, key):
+                yield from (one.variable_name, one.snapshot_name)
+                if one.initializer_name not in but_initializers:
+                    yield one.initializer_name
+
+
+def _variables(meta_graph: MetaGraphDef, key: str) -> Iterator[VariableDef]:
+    from tfmodels.proto.tensorflow import VariableDef
+
+    listed = getattr(meta_graph.collection_def.get(key), "bytes_list", None)
+    for encoded in listed.value if listed else ():
+        with contextlib.suppress(DecodeError):  # Then no loader reads it either.
+            yield VariableDef.parse(encoded)
 
 
 def _scopes_of(name: str) -> Iterator[str]:
@@ -231,33 +255,13 @@ def _scopes_of(name: str) -> Iterator[str]:
     return accumulate(f"{part}/" for part in name.split("/", _DEEPEST_SAVER)[:-1])
 
 
-def _signature_tensors(meta_graph: MetaGraphDef, *, of_init: bool) -> Iterator[str]:
-    pending: list[TensorInfo] = []
-    for key, signature in meta_graph.signature_def.items():
-        if (key == _INIT_SIGNATURE) == of_init:
-            pending += [*signature.inputs.values(), *signature.outputs.values()]
-    return _tensor_names(pending)
-
-
-def _tensor_names(pending: list[TensorInfo]) -> Iterator[str]:
-    for info in pending:  # It grows by the components of composite tensors.
-        if info.name:
-            yield info.name
-        elif sparse := info.coo_sparse:
-            yield from (getattr(sparse, field.name) for field in sparse.__descriptor__.fields)
-        elif info.composite_tensor:
-            pending += info.composite_tensor.components
-
-
-def _assets(meta_graph: MetaGraphDef) -> Iterator[AssetFileDef]:
-    """The loader reads the older collection only if `asset_file_def` is empty."""
-    from tfmodels.proto.tensorflow import AssetFileDef
-
-    yield from meta_graph.asset_file_def
-    collection = meta_graph.collection_def.get("saved_model_assets")
-    if collection and collection.any_list and not meta_graph.asset_file_def:
-        payloads = (open_any(packed, Log()) for packed in collection.any_list.value)
-        yield from (payload for payload in payloads if isinstance(payload, AssetFileDef))
+def _signature_tensors(meta_graph: MetaGraphDef, *, of_init: bool) -> list[str]:
+    return tensor_names(
+        info
+        for key, signature in meta_graph.signature_def.items()
+        if (key == INIT_SIGNATURE) == of_init
+        for info in (*signature.inputs.values(), *signature.outputs.values())
+    )
 
 
 def _stays_inside(asset: AssetFileDef) -> bool:
