@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import IO, TYPE_CHECKING, Unpack
 
 from tfmodels.codec import Pause
@@ -18,9 +19,10 @@ from tfmodels.io.places import archive_in, file_in
 from tfmodels.model import Message
 from tfmodels.model.lookup import as_model, resolve
 from tfmodels.storage import Location, PathLike, locate
+from tfmodels.validation.deployments import mounted_findings, report_with_mounts
 from tfmodels.validation.messages import MessageChecker
 from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
-from tfmodels.validation.reporting import Reporter, report_on
+from tfmodels.validation.reporting import Reporter
 
 if TYPE_CHECKING:
     import builtins
@@ -52,7 +54,11 @@ def check(
         ValueError, DecodeError, OSError, TypeError: As for `Checks`.
     """
     checks = checks_for("check", checks, options)
-    findings = MessageChecker(checks._options, registry).findings(as_model(message, registry))
+    message = as_model(message, registry)
+    findings = MessageChecker(checks._options, registry).findings(message)
+    if checks.mounts:
+        judge = Validation(None, None, checks).of_place
+        findings = chain(findings, mounted_findings(message, checks, judge))
     with Pause():
         return list(findings) if checks else []
 
@@ -95,7 +101,7 @@ def validate(
     """
     checks = checks_for("validate", checks, options)
     if isinstance(data, Input):
-        return report_on(data, checks)
+        return report_with_mounts(data, checks, Validation(None, None, checks).of_place)
     validation = Validation(type, format, checks, ignore_unknown, registry, limits)
     if isinstance(data, os.PathLike):
         return validation.of_place(locate(data))
@@ -181,7 +187,8 @@ class Validation:
                 valid=False, type=None, format=None, truncated=truncated, findings=findings
             )
         source = self._input(data, self.type, name, self.format)
-        return report_on(source, self.checks, progress=self.progress)
+        model = replace(self, type=None, format=None, on_input=None)
+        return report_with_mounts(source, self.checks, model.of_place, self.progress)
 
     def _folders(self) -> FolderValidation:
         from tfmodels.validation.folders import FolderValidation
