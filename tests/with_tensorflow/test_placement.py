@@ -50,6 +50,7 @@ def traced(function, **options):
     return tf.function(function, autograph=False, **options)
 
 
+NO_INLINE = {"_noinline": True}
 BODIES = {
     "no kernel": no_kernel,
     "no kernel, unused": lambda x: (no_kernel(x), -x)[1],
@@ -57,6 +58,10 @@ BODIES = {
     "compiled": lambda x: traced(no_kernel, jit_compile=True)(x),
     "below a compiled call": lambda x: traced(lambda y: traced(no_kernel)(y), jit_compile=True)(x),
     "accumulated": lambda x: tf.raw_ops.AccumulateNV2(inputs=[x, x], shape=[2]),
+    "/gpu:0 in a branch": lambda x: tf.cond(x[0] > 9, lambda: on("/gpu:0")(x), lambda: x),
+    "/gpu:0 in a loop": lambda x: tf.while_loop(lambda y: y[0] > 9, on("/gpu:0"), [x])[0],
+    "/gpu:0 not inlined": lambda x: traced(on("/gpu:0"), experimental_attributes=NO_INLINE)(x),
+    "/gpu:0 compiled": lambda x: traced(on("/gpu:0"), jit_compile=True)(x),
     **{device: on(device) for device in ("/gpu:0", "/cpu:0", "/cpu:1", "/job:worker", "/task:1")},
 }
 
@@ -70,7 +75,8 @@ def save_object(body, folder):
 def save_graph(body, folder):
     with tf.Graph().as_default(), v1.Session() as session:
         x = v1.placeholder(tf.float32, [2])
-        signature = v1.saved_model.predict_signature_def({"x": x}, {"y": body(x)})
+        y = body(x) * 2 + 1  # The optimizer passes over a graph of fewer than four nodes.
+        signature = v1.saved_model.predict_signature_def({"x": x}, {"y": y})
         builder = v1.saved_model.Builder(folder)
         builder.add_meta_graph_and_variables(session, ["serve"], {"serving_default": signature})
         builder.save()

@@ -6,7 +6,6 @@ from tests.checks.rules.saved_model_cases import SERVE, signature
 
 BYTES = "type: DT_INT8"
 ROUND = node("b", "Placeholder", dtype=BYTES) + node("r", "Round", "b", T=BYTES)
-SOFT = r's: "\070\001"'
 FIRST = "/metaGraphs/0/graphDef"
 INSIDE = "/library/function/0/nodeDef/0"
 
@@ -40,8 +39,8 @@ def served(graph):
     return f"meta_graphs {{ {SERVE} graph_def {{ {graph} }} {called} }}"
 
 
-def pinned_inside(device, **call):
-    return served(calling(neg("n", "x", field="node_def", device=device), "n:y:0", **call))
+def pinned_inside(device, more=""):
+    return served(calling(neg("n", "x", field="node_def", device=device), "n:y:0", more))
 
 
 BODY = bucketize("x", "node_def")
@@ -109,13 +108,13 @@ PLACEMENT_CASES += cases(
             ]
             for device in ("/gpu:0", "/device:CPU:1", "/job:ps/device:CPU:0", "/task:1")
         },
-        "a function's wish for a GPU": [pinned_inside("/gpu:0", config_proto=SOFT)],
-        "a function's demand for a GPU": [
-            pinned_inside("/gpu:0"),
+        "a function's wish for a GPU": [pinned_inside("/gpu:0")],
+        "a GPU in a function that is not inlined": [
+            pinned_inside("/gpu:0", attrs(_noinline="b: true")),
             f"warning pinned-device {FIRST}{INSIDE}/device",
         ],
         "a function's task": [
-            pinned_inside("/job:worker", config_proto=SOFT),
+            pinned_inside("/job:worker"),
             f"warning pinned-device {FIRST}{INSIDE}/device",
         ],
     },

@@ -6,7 +6,6 @@ build. Few graphs ask for more. Only for those is it worked out which of their n
 
 from __future__ import annotations
 
-import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,9 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from tfmodels.checks.faults import Faults, grouped, warning
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.ops.modules import CALL_MODULE, module_faults
-from tfmodels.checks.rules.dataflow import Block, Program, called_func, callees
+from tfmodels.checks.rules.dataflow import Block, Program, callees
 from tfmodels.checks.values.device_names import Pin, pin_of
-from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 
@@ -37,7 +35,8 @@ class _Manner(NamedTuple):
 
     Attributes:
         is_compiled: Whether they need no kernels and no devices of their own.
-        is_soft: Whether a node moves to the CPU if its device is missing.
+        is_soft: Whether a node moves to the CPU if its device is missing. The optimizer does that
+            as it inlines a call, whatever the session allows.
     """
 
     is_compiled: bool = False
@@ -116,7 +115,7 @@ def _manners(
     pending = [(name, _Manner(is_soft=True)) for name in exported]
     for node in program.graph.nodes:
         manners[id(node)].add(_Manner())
-        pending += _calls(node, _Manner(is_soft=_places_softly(node)))
+        pending += _calls(node, _Manner(is_soft=node.op not in _LOWERED))
     seen = set()
     for name, manner in pending:  # It grows as calls are found.
         block = program.function(name)
@@ -126,6 +125,8 @@ def _manners(
         function = functions[block]
         if _INTERFACE in function.attr or getattr(function.attr.get(_MUST_COMPILE), "b", False):
             manner = manner._replace(is_compiled=True)
+        if getattr(function.attr.get("_noinline"), "b", False):
+            manner = manner._replace(is_soft=False)
         for node in _unpruned(block, function):
             manners[id(node)].add(manner)
             pending += _calls(node, manner)
@@ -141,18 +142,6 @@ def _calls(node: NodeDef, manner: _Manner) -> list[tuple[str, _Manner]]:
 
 def _is_clustered(node: NodeDef) -> bool:
     return any(name in node.attr for name in _CLUSTERS)
-
-
-def _places_softly(node: NodeDef) -> bool:
-    """For the functions of a node of the graph. A call brings its own config."""
-    from tfmodels.proto.tensorflow import ConfigProto
-
-    if not called_func(node):
-        return node.op not in _LOWERED
-    with contextlib.suppress(DecodeError):
-        encoded = getattr(node.attr.get("config_proto"), "s", None) or b""
-        return ConfigProto.parse(encoded).allow_soft_placement
-    return True
 
 
 def _unpruned(block: Block, function: FunctionDef) -> Iterator[NodeDef]:
