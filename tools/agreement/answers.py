@@ -3,12 +3,21 @@
 import contextlib
 import itertools
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import tfmodels
 from tfmodels.checks.rules.runs import OP_SIGNATURES, tensor_names
+from tfmodels.proto.tensorflow import (
+    DataType,
+    MetaGraphDef,
+    TensorProto,
+    TensorShapeProto,
+    TensorShapeProtoDim,
+)
+from tfmodels.proto.tensorflow.serving import PredictRequest
 from tools.agreement.c_api import Call
 from tools.agreement.cases import Case, has_error
 from tools.agreement.edits import EDITS
@@ -96,9 +105,21 @@ def _example_calls(folder: Path) -> Iterator[Call]:
         if meta_graph.meta_info_def and set(meta_graph.meta_info_def.tags) == {"serve"}:
             for key, signature in meta_graph.signature_def.items():
                 if key not in OP_SIGNATURES:
-                    request = tfmodels.contract_for(folder, signature=key).example().to_message()
+                    tensors = _example(meta_graph, key) if signature.inputs else {}
                     feeds = {
                         signature.inputs[name].name or "": bytes(tensor)
-                        for name, tensor in request.inputs.items()
+                        for name, tensor in tensors.items()
                     }
                     yield Call(feeds, tensor_names(signature.outputs.values()))
+
+
+def _example(meta_graph: MetaGraphDef, key: str) -> Mapping[str, TensorProto]:
+    """The tensors that Serving would feed for the contract's example."""
+    request: Any = tfmodels.contract_for(meta_graph, signature=key).example().to_message()
+    if isinstance(request, PredictRequest):
+        return request.inputs
+    examples = list(map(bytes, request.input.example_list.examples))
+    shape = TensorShapeProto(dim=[TensorShapeProtoDim(size=len(examples))])
+    return {
+        "inputs": TensorProto(dtype=DataType.DT_STRING, tensor_shape=shape, string_val=examples)
+    }

@@ -129,6 +129,8 @@ IMPORT = node("fill", "LookupTableImportV2", "t", "k", "c", Tin=STRING, Tout=FLO
 OLD = node("v", "VariableV2", dtype=FLOAT, shape="shape {}") + node("y", "Identity", "v", T=FLOAT)
 X = node("x", "Placeholder", dtype=FLOAT)
 PYTHON = node("p", "PyFunc", token='s: "f"', Tin="list {}", Tout="list { type: DT_FLOAT }")
+RESTORE = "".join(constant(name, "DT_STRING") for name in ("path", "other", "y"))
+RESTORE += node("init", "RestoreV2", "path", "y", "y", dtypes="list { type: DT_FLOAT }")
 OPTIMIZER = 'user_object { identifier: "optimizer" } slot_variables { slot_name: "m" }'
 OPTIMIZED = served(PLAIN, f"object_graph_def {{ nodes {{ {OPTIMIZER} }} }}")
 GRAPH, FIRST = "/metaGraphs/0", "/metaGraphs/0/graphDef/node/0"
@@ -186,6 +188,10 @@ SAVED_MODEL_CASES += cases(
             served(TABLE + IMPORT, signature("load", "fill")),
             f"warning uninitialized-table {FIRST}",
         ],
+        "anonymous table": [
+            served(TABLE.replace("HashTableV2", "AnonymousHashTable") + IMPORT, init="fill"),
+            f"error uninitialized-table {FIRST}",
+        ],
         "mutable table": [served(TABLE.replace("HashTableV2", "MutableHashTableV2"))],
         "fed placeholder": [served(X + node("y", "Neg", "x", T=FLOAT), feed="x:0")],
         "placeholder that is no input": [
@@ -209,6 +215,17 @@ SAVED_MODEL_CASES += cases(
             served(PLAIN, saver("y:0")),
             f"error loader-op {GRAPH}/saverDef/filenameTensorName",
         ],
+        "saver": [served(RESTORE, saver("path:0"))],
+        "saver that is fed elsewhere": [
+            served(RESTORE, saver("other:0")),
+            f"error loader-op {GRAPH}/saverDef/filenameTensorName",
+        ],
+        "init op that runs the saver": [
+            served(RESTORE, saver("path:0"), init="init"),
+            f"error loader-op {GRAPH}/saverDef/filenameTensorName",
+        ],
+        "init op with no name": [served(PLAIN, signature(INIT, "", INIT))],
+        "init op as a control input": [served(PLAIN, init="^init")],
         "function that calls itself": [
             served(PLAIN + f"library {{ {AGAIN} }}"),
             f"error recursive-function {GRAPH}/graphDef/library/function/0/nodeDef/0/op",

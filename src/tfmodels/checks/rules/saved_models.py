@@ -142,6 +142,8 @@ def _signature_faults(signature: SignatureDef, path: Path, graph: Graph, names_o
 
 def _find(name: str, path: Path, graph: Graph, is_op: bool) -> _Tensor | Fault | None:
     """The tensor of this name, why there is none, or None if nothing can be said."""
+    if is_op and not name:
+        return None  # The loader then runs no op.
     node, colon, digits = (name.removeprefix("^") if is_op else name).partition(":")
     port = port_number(digits) if colon else 0
     if port is None:

@@ -68,11 +68,18 @@ def _filename_faults(served: Served) -> Faults:
         or (filename := node_name(saver.filename_tensor_name)) not in program.graph.by_name
     ):
         return
-    restorers = (program.graph.by_name[name] for name in served.newly_needed[0][1])
-    paths = [node.input[0] for node in restorers if node.op in RESTORE_OPS and node.input]
-    if paths and filename not in program.needed_by(paths):
-        problem = f"the restore op does not take the checkpoint's path from {excerpt(filename)}"
-        yield error("loader-op", (served.path, "saverDef", "filenameTensorName"), problem)
+    for run, needed in served.newly_needed:
+        if run.kind == "signature":
+            return
+        nodes = (program.graph.by_name[name] for name in needed)
+        paths = [node.input[0] for node in nodes if node.op in RESTORE_OPS and node.input]
+        if paths and (filename in program.needed_by(paths)) != (run.kind == "restore"):
+            problem = (
+                f"the restore op does not take the checkpoint's path from {excerpt(filename)}"
+                if run.kind == "restore"
+                else f"{run} runs the saver, but only the restore op is fed the checkpoint's path"
+            )
+            yield error("loader-op", (served.path, "saverDef", "filenameTensorName"), problem)
 
 
 def _placeholder_faults(served: Served) -> Faults:

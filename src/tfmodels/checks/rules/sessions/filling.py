@@ -40,8 +40,10 @@ def filling_faults(served: Served, context: Context) -> Faults:
                 served.spend(len(sources := list(served.program.deciding(run.fetches))))
                 deciding[run.name] = {resource_of(node) for node in sources if node.op in KINDS}
             is_sure, filler = is_sure and resource in deciding[run.name], fillers.get(resource)
-        node, kind = nodes[resource], "table" if resource.kind == "table" else "variable"
-        if filler:
+        node, kind = nodes[resource], "table" if resource.kind.endswith("table") else "variable"
+        if resource.kind == "anonymous table":
+            reason = "which a session makes anew for each call; drop experimental_is_anonymous"
+        elif filler:
             reason = f"which only {filler} fills; call that first, or fill it in the init op"
         else:
             reason = f"which loading leaves empty; {cures[kind]}"
@@ -63,10 +65,10 @@ def _uses_while_empty(
     signatures = [run for run in served.runs if run.kind == "signature"]
     for run in (run for run in served.runs if run.kind != "signature"):
         for resource, uses in handles.uses(served.needed_by(run), filled).items():
-            if uses.fills:
-                filled.add(resource)
-            else:
+            if not uses.fills:
                 yield run, resource, uses
+            elif resource.kind != "anonymous table":
+                filled.add(resource)
     # In a sound model, all signatures together read nothing else, and need no closer look.
     if not filled.issuperset(resources):
         needed = {name for _, names in served.newly_needed for name in names}

@@ -17,7 +17,7 @@ from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import NodeDef
 
-Kind: TypeAlias = Literal["variable", "reference", "table"]
+Kind: TypeAlias = Literal["variable", "reference", "table", "anonymous table"]
 Output: TypeAlias = tuple[str, int]
 
 # Mutable tables are left out, since an empty one answers with its default.
@@ -25,6 +25,7 @@ KINDS: dict[str, Kind] = {
     "VarHandleOp": "variable",
     **dict.fromkeys(("Variable", "VariableV2"), "reference"),
     **dict.fromkeys(("HashTable", "HashTableV2"), "table"),
+    "AnonymousHashTable": "anonymous table",
 }
 # The starts of the names of ops that fail on an empty resource. Updates read the old value too.
 _READERS = (
