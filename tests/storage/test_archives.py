@@ -73,10 +73,20 @@ def test_the_command_names_the_archive_and_the_member(tmp_path):
     assert result.status == 1 and f"{archive}/name/1/{SHARD}:byte 20: error" in result.err
 
 
+def test_a_name_with_a_slash_makes_the_top_the_folder():
+    data = packed(files_of(EXPORT / "1", "v0.1/"), "tar")
+    assert validate(data, filename="ranker.tar").valid
+    (finding,) = validate(data, filename="ranker/").findings
+    assert "ranker/v0.1 is a model, but no version" in finding.message
+    with pytest.raises(tfmodels.DecodeError, match="whole numbers"):
+        tfmodels.summarize(data, name="ranker/")
+    assert validate(packed(files_of(EXPORT), "tar"), filename="export/") == validate_file(EXPORT)
+
+
 def test_a_checkpoint_in_an_archive(tmp_path):
     (tmp_path / "run").mkdir()
     write_checkpoint(tmp_path / "run/ckpt", bytes(8), "DT_FLOAT", [2])
-    archive = archive_of(tmp_path / "run", "tar.gz", "run/")
+    archive = archive_of(tmp_path / "run", "tar.gz")
     assert validate_file(archive) == validate_file(tmp_path / "run")
     assert tfmodels.read_variables(archive)["x"].tolist() == [0, 0]
 

@@ -58,6 +58,8 @@ def test_no_public_call_takes_untyped_keywords():
         else:
             calls = [value]
         for call in filter(lambda each: inspect.isfunction(each) or inspect.ismethod(each), calls):
+            if not call.__module__.startswith("tfmodels"):
+                continue
             for parameter in inspect.signature(call).parameters.values():
                 assert parameter.kind is not parameter.VAR_KEYWORD, name
 

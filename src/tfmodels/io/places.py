@@ -78,6 +78,10 @@ def folders_in(archive: Archive) -> list[Member]:
     Raises:
         DecodeError: If there is none.
     """
+    if archive.is_folder:
+        if not _can_be_judged(archive.top):
+            raise DecodeError([*archive.findings, _wrong_format(_no_model(archive.top))])
+        return [archive.top]
     files = [archive.top / name for name in sorted(archive.files)]
     models = {file.parent for file in files if file.name in MAIN_FORMATS}
     outermost = [model for model in models if models.isdisjoint(model.parents())]
@@ -90,9 +94,20 @@ def folders_in(archive: Archive) -> list[Member]:
     return sorted(found, key=str)
 
 
+def _can_be_judged(folder: Location) -> bool:
+    names = folder.names()
+    versions = [folder / name for name in names if version_number(name) is not None]
+    has_checkpoint = any(name.endswith(".index") for name in names)
+    return (
+        any(map(main_file, [folder, *versions]))
+        or has_checkpoint
+        or ((folder / "checkpoint").is_file())
+    )
+
+
 def folder_in(archive: Archive) -> Member:
     """Raises `DecodeError` unless the archive holds one model, and only sound members."""
-    first, *others = folders_in(archive)
+    first, *others = [archive.top] if archive.is_folder else folders_in(archive)
     if archive.findings:
         raise DecodeError(archive.findings)
     if others:
@@ -125,7 +140,13 @@ def file_in(place: Location) -> Location:
         return place
     if name := main_file(place):
         return place / name
-    raise place.error(errno.EISDIR, f"a folder with no saved_model.pb in it{_hint(place)}")
+    if place.is_packed:  # What an archive holds is content, and no fault of the storage.
+        raise DecodeError([_wrong_format(_no_model(place))])
+    raise place.error(errno.EISDIR, _no_model(place))
+
+
+def _no_model(folder: Location) -> str:
+    return f"a folder with no saved_model.pb in it{_hint(folder)}"
 
 
 def _hint(folder: Location) -> str:

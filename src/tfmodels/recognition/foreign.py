@@ -32,7 +32,10 @@ _SIGNATURES = (
     (rb"BZh[1-9]1AY", "this is compressed with bzip2; unpack it first"),
     (rb"\xfd7zXZ", "this is compressed with xz; unpack it first"),
     (rb"\x28\xb5\x2f\xfd", "this is compressed with zstd; unpack it first"),
-    (rb".{257}ustar", "this is a tar archive, which cannot be read from a pipe; name its file"),
+    (
+        rb".{257}ustar",
+        "this is a tar archive; only a model's is read, and not from a pipe or in a data set",
+    ),
     (
         rb"\x08[\x03-\x0f]\x12.(?:pytorch|onnx|[a-z]+2onnx)",
         _ONNX,

@@ -38,6 +38,8 @@ class Archive:
     """Lists the members at once. The stream must stay open while they are read.
 
     Attributes:
+        is_folder: Whether its name ends in a slash. It then is a folder that was packed only to be
+            sent, and no model is searched for below its top.
         files: The members that can be read, by their names without any "./".
         findings: An error for each member that was left out.
 
@@ -46,7 +48,8 @@ class Archive:
     """
 
     def __init__(self, stream: IO[bytes], kind: ArchiveKind, name: str, limits: Limits) -> None:
-        self.name, self.kind = name, kind
+        self.name, self.kind = name.removesuffix("/"), kind
+        self.is_folder = name.endswith("/")
         self.files: dict[str, Listed] = {}
         self.folders: dict[str, set[str]] = {"": set()}
         self.findings: list[Finding] = []
@@ -129,6 +132,7 @@ class Member(Location):
 
     archive: Archive
     path: str
+    is_packed = True
 
     def __str__(self) -> str:
         return "/".join(filter(None, (self.archive.name, self.path)))

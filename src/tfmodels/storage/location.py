@@ -19,6 +19,9 @@ class Location(ABC):
     Every method that looks at the storage raises `OSError` if it cannot.
     """
 
+    # Whether it lies in an archive.
+    is_packed = False
+
     @property
     @abstractmethod
     def name(self) -> str: ...
