@@ -7,8 +7,7 @@ import pytest
 
 import tfmodels
 from tests.oracle import google_class
-from tfmodels import AttrValue, DataType, GraphDef, NodeDef
-from tfmodels.nodes import get_attr, make_node
+from tfmodels import AttrValue, DataType, GraphDef, NodeDef, get_attr, make_node
 from tfmodels.proto.org.nd4j.ir import DataType as Nd4jDataType
 from tfmodels.proto.tensorflow import FunctionDef, OpDef, OpList
 
@@ -36,7 +35,7 @@ def test_nodes_make_a_sound_graph():
     ("op", "attrs", "error", "words"),
     [
         ("Conv2d", {}, ValueError, "no op 'Conv2d'; did you mean 'Conv2D'?"),
-        ("Zzzzzz", {}, ValueError, "give a custom op's definition"),
+        ("L2Normalize", {}, ValueError, "give a custom op's definition"),
         ("Conv2D", {"stride": [1]}, ValueError, "no attr 'stride'; did you mean 'strides'?"),
         ("Relu", {"alpha": 1}, ValueError, "Relu has no attr 'alpha'; it has T"),
         ("Conv2D", {"strides": 1}, TypeError, "attr 'strides' (list(int)): expected a list, not 1"),

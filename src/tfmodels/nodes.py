@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from tfmodels.checks.hints import Hints
 from tfmodels.checks.ops.releases import release_for
 from tfmodels.checks.ops.signatures import Signature
 from tfmodels.checks.ops.table import OpTable
@@ -167,8 +168,9 @@ def _signature(op: str, ops: OpList | Iterable[OpDef] | None, target: str | None
     if signature := table.find(op):
         return signature
     hint = release.hint(lambda other: op in other.encoded_ops, "it")
-    hint = hint or did_you_mean(op, table.names) or "; give a custom op's definition as `ops`"
-    raise ValueError(f"{release} has no op {excerpt(op)}{hint}")
+    hint = hint or Hints().did_you_mean(op, table.names)
+    advice = "; give a custom op's definition as `ops`"
+    raise ValueError(f"{release} has no op {excerpt(op)}{hint or advice}")
 
 
 def _no_such_attr(signature: Signature, name: str) -> str:

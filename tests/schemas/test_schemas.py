@@ -5,9 +5,6 @@ import json
 import os
 import random
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -16,15 +13,12 @@ from jsonschema import Draft202012Validator
 
 import tfmodels
 from tests.mutations import mutated
+from tests.node_tools import needs_node, node_script, node_tool
 from tests.oracle import canonical
 from tests.random_messages import random_message
 from tests.schema_files import SCHEMAS, published_schema
 from tfmodels.descriptors.number_patterns import integer_range
 
-NODE = Path(__file__).parents[1] / "node"
-needs_node = pytest.mark.skipif(
-    not (shutil.which("node") and (NODE / "node_modules").is_dir()), reason="run `make node-tools`"
-)
 FIRST_TYPES = ["DeviceLocality", "KernelDef", "QueueItem", "AutotuningLog", "ArgDescriptor"]
 
 
@@ -62,11 +56,7 @@ def test_the_cases_are_of_both_kinds():
 
 
 def ajv(groups):
-    run = subprocess.run(
-        ["node", NODE / "judge.js"], input=json.dumps(groups), capture_output=True, text=True
-    )
-    assert (run.returncode, run.stderr) == (0, "")
-    return json.loads(run.stdout)
+    return node_script("judge.js", groups)
 
 
 @needs_node
@@ -101,19 +91,15 @@ def test_strict_ajv_takes_what_we_write():
 @needs_node
 @pytest.mark.parametrize("short", FIRST_TYPES)
 def test_typescript_types_compile_and_describe_what_we_write(short, tmp_path):
-    def tool(*command):
-        binary = NODE / "node_modules" / ".bin" / command[0]
-        return subprocess.run([binary, *command[1:]], cwd=tmp_path, capture_output=True, text=True)
-
     (tmp_path / "schema.json").write_text(json.dumps(tfmodels.schema_for(short, "serialization")))
-    assert tool("json2ts", "schema.json", "types.ts").returncode == 0
+    assert node_tool("json2ts", "schema.json", "types.ts", cwd=tmp_path).returncode == 0
     documents = cases(tfmodels.model_for(short).__descriptor__.name)[1]
     (tmp_path / "use.ts").write_text(
         f'import type {{ {short} }} from "./types";\n'
         f"export const good: {short}[] = {json.dumps(documents)};\n"
         f"// @ts-expect-error\nexport const bad: {short} = {{ noSuchField: 1 }};\n"
     )
-    compiled = tool("tsc", "--strict", "--noEmit", "use.ts")
+    compiled = node_tool("tsc", "--strict", "--noEmit", "use.ts", cwd=tmp_path)
     assert compiled.returncode == 0, compiled.stdout
 
 
@@ -127,10 +113,42 @@ def test_a_published_schema_is_pydantics_and_is_a_valid_schema(short):
     assert schema == model.model_json_schema()
 
 
-def test_the_folder_holds_one_schema_for_each_type_within_15_mb():
-    files = list(SCHEMAS.iterdir())
-    assert sorted(path.stem for path in files) == tfmodels.type_names()
-    assert sum(path.stat().st_size for path in files) < 15_000_000
+@pytest.mark.parametrize("mode", ["validation", "serialization"])
+def test_a_schema_made_without_recursion_is_pydantics(mode):
+    for name in [*tfmodels.type_names()[::40], "ConfigProto", "google.protobuf.Struct"]:
+        schema = tfmodels.schema_for(name, mode)
+        del schema["$schema"], schema["$id"]
+        assert schema == tfmodels.model_for(name).model_json_schema(mode=mode)
+
+
+@pytest.mark.parametrize("link", ["M{} next = 1;", "map<string, M{}> next = 1;"])
+def test_a_long_ring_of_types_has_a_schema_in_every_mode(link, tmp_path):
+    messages = [f"message M{at} {{ {link.format((at + 1) % 300)} }}" for at in range(300)]
+    (tmp_path / "ring.proto").write_text("\n".join(['syntax = "proto3";', *messages]))
+    model = tfmodels.load_protos(tmp_path / "ring.proto").model_for("M0")
+    for mode in ("validation", "serialization", "plain"):
+        schema = tfmodels.schema_for(model, mode)
+        assert {"M0", *schema["$defs"]} == {f"M{at}" for at in range(300)}
+        validator = Draft202012Validator(schema)
+        assert validator.is_valid({"next": {"next": {}}})
+        assert not validator.is_valid({"next": {"next": {"other": 1}}})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"mode": "plan"}, {"proto_names": True}, {"mode": "serialization", "proto_names": True}],
+)
+def test_a_wrong_mode_is_refused(options):
+    with pytest.raises(ValueError, match="mode"):
+        tfmodels.schema_for("KernelDef", **options)
+
+
+def test_the_folder_holds_what_its_index_lists_within_40_mb():
+    index = published_schema("index")
+    assert index == tfmodels.schema_index() and list(index) == tfmodels.type_names()
+    listed = {SCHEMAS / file for entry in index.values() for file in entry["files"].values()}
+    assert set(SCHEMAS.rglob("*.*")) == listed | {SCHEMAS / "index.json"}
+    assert sum(path.stat().st_size for path in listed) < 40_000_000
 
 
 def test_retired_fields_are_deprecated():

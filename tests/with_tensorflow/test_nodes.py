@@ -7,10 +7,9 @@ tf = pytest.importorskip("tensorflow")
 import numpy  # noqa: E402
 from tensorflow.python.framework import op_def_library, op_def_registry  # noqa: E402
 
-from tfmodels import DataType, NodeDef  # noqa: E402
+from tfmodels import DataType, NodeDef, get_attr, make_node  # noqa: E402
 from tfmodels.checks.ops.releases import release_for  # noqa: E402
 from tfmodels.checks.values.dtypes import DTYPES  # noqa: E402
-from tfmodels.nodes import get_attr, make_node  # noqa: E402
 from tfmodels.proto.tensorflow import OpDef  # noqa: E402
 
 TF_DTYPES = [tf.as_dtype(number) for number in DTYPES]
