@@ -1,6 +1,7 @@
 """The warnings about the server, against a session that has only a CPU."""
 
 from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
@@ -60,6 +61,9 @@ BODIES = {
     "accumulated": lambda x: tf.raw_ops.AccumulateNV2(inputs=[x, x], shape=[2]),
     "/gpu:0 in a branch": lambda x: tf.cond(x[0] > 9, lambda: on("/gpu:0")(x), lambda: x),
     "/gpu:0 in a loop": lambda x: tf.while_loop(lambda y: y[0] > 9, on("/gpu:0"), [x])[0],
+    "/gpu:0 in a data set": lambda x: tf.data.Dataset.range(2).reduce(
+        x, lambda y, _: on("/gpu:0")(y)
+    ),
     "/gpu:0 not inlined": lambda x: traced(on("/gpu:0"), experimental_attributes=NO_INLINE)(x),
     "/gpu:0 compiled": lambda x: traced(on("/gpu:0"), jit_compile=True)(x),
     **{device: on(device) for device in ("/gpu:0", "/cpu:0", "/cpu:1", "/job:worker", "/task:1")},
@@ -86,8 +90,24 @@ def save_call(body, folder):
     save_graph(traced(body), folder)
 
 
-@pytest.mark.parametrize("save", [save_object, save_graph, save_call])
-@pytest.mark.parametrize("name", BODIES)
+def save_again(body, folder):
+    """TensorFlow 1's own loops and branches, which end up inside a function."""
+    v1.disable_control_flow_v2()
+    try:
+        save_graph(body, f"{folder}.first")
+    finally:
+        v1.enable_control_flow_v2()
+    loaded = tf.saved_model.load(f"{folder}.first")
+    save_object(lambda x: loaded.signatures["serving_default"](x=x)["y"], folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        *product(BODIES, [save_object, save_graph, save_call]),
+        *product(["/gpu:0", "/gpu:0 in a branch", "/gpu:0 in a loop"], [save_again]),
+    ],
+)
 def test_a_warning_exactly_if_the_model_does_not_answer(name, save, tmp_path):
     folder = str(tmp_path / "model")
     save(BODIES[name], folder)

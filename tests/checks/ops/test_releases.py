@@ -159,6 +159,16 @@ def test_an_old_worker_reads_the_retired_inputs():
     assert findings(text, "2.2", "tensorflow.eager.Operation") == []
 
 
+@needs_shared
+@pytest.mark.parametrize(
+    ("target", "severities"),
+    [("2.11", ["error"]), ("2.15", ["error"]), ("2.20", ["warning"]), ("2.22", []), (None, [])],
+)
+def test_a_jax_module_needs_a_release_that_reads_it(target, severities):
+    found = check(load(SHARED / "serving" / "folders" / "jax", "SavedModel"), target=target)
+    assert [one.severity for one in found if one.rule == "module-version"] == severities
+
+
 def test_targets():
     assert known_targets() == ["1.15", *(f"2.{minor}" for minor in range(23))]
     assert release_for("2.13.1").name == "2.13"

@@ -71,6 +71,11 @@ PLACEMENT_CASES = cases(
         "module that does not ask": [
             module(platform="CUDA", disabled_checks='list { s: "platform" }')
         ],
+        "newer StableHLO with known ops": [module(content=stablehlo("9.0.0", "add_v1"))],
+        "newer StableHLO with a new op": [
+            module(content=stablehlo("9.0.0", "add_v9")),
+            "warning module-version /node/0/attr/module",
+        ],
         "module of the future": [module(99), "warning module-version /node/0/attr/version"],
     },
 )
@@ -93,6 +98,19 @@ PLACEMENT_CASES += cases(
 )
 PLACEMENT_CASES += cases(
     "tensorflow.GraphDef", {"kernel of an old release": [A + bucketize()]}, target="2.4"
+)
+PLACEMENT_CASES += cases(
+    "tensorflow.NodeDef",
+    {"no kernel in the target": [bucketize()[6:-2], "warning no-kernel"]},
+    target="2.22",
+)
+ROUNDING = f'name: "Round" op_inputs {{ tensor {{ dtype: DT_INT8 }} }} {attrs("attrs", T=BYTES)}'
+PLACEMENT_CASES += cases(
+    "tensorflow.eager.Operation",
+    {
+        "no CPU kernel": [ROUNDING, "warning no-kernel"],
+        "meant for a GPU": [f'{ROUNDING} device: "/device:GPU:0"'],
+    },
 )
 PLACEMENT_CASES += cases(
     "tensorflow.SavedModel",

@@ -29,7 +29,8 @@ def compare(python: str, folder: Path) -> None:
     results: Counter[str] = Counter()
     for name, theirs in refusals.items():
         message = load(folder / name, "GraphDef" if name.endswith(".pb") else "SavedModel")
-        findings = check(message, target=version)
+        # A module that a release cannot read fails only when it is called.
+        findings = check(message, target=version, disable=["module-version"])
         ours = next((str(one) for one in findings if one.severity == "error"), "")
         aspect = "loading"
         if not ours and (not theirs or theirs.startswith(loader.NO_KERNEL)):

@@ -16,7 +16,7 @@ from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 
 if TYPE_CHECKING:
-    from tfmodels.proto.tensorflow import AttrValue, KernelDef, KernelDefAttrConstraint, NodeDef
+    from tfmodels.proto.tensorflow import AttrValue, KernelDef, KernelDefAttrConstraint
 
 # The members of a list that a constraint can use. TensorFlow passes over the others.
 CONSTRAINT_FIELDS = ("type", "s", "i", "b")
@@ -24,6 +24,7 @@ CONSTRAINT_FIELDS = ("type", "s", "i", "b")
 _ANY_DEVICE = "DEFAULT"
 _LABEL = "_kernel"
 _MOST_LISTED = 6
+_MOST_HINTS = 100
 # TensorFlow replaces these with other ops before it looks for kernels.
 _REWRITTEN = ("AccumulateNV2", "XlaClusterOutput")
 
@@ -101,15 +102,15 @@ class CpuKernels:
         self._by_op: dict[str, tuple[Signature, list[_Kernel]] | None] = {}
         self._hints: dict[str, str] = {}
 
-    def lack(self, node: NodeDef) -> bool:
-        """Whether a node of one of the release's own ops has no kernel."""
-        if node.op not in self._by_op:
-            if node.op not in self._release.encoded_ops:
+    def lack(self, op: str, attrs: Mapping[str, AttrValue]) -> bool:
+        """Whether a use of one of the release's own ops has no kernel."""
+        if op not in self._by_op:
+            if op not in self._release.encoded_ops:
                 return False
-            self._by_op[node.op] = self._look_up(node.op)
-        if (found := self._by_op[node.op]) is None:
+            self._by_op[op] = self._look_up(op)
+        if (found := self._by_op[op]) is None:
             return False
-        (signature, kernels), attrs = found, node.attr
+        signature, kernels = found
         for kernel in kernels:
             for one in kernel.constraints:
                 value = attrs.get(one.attr) or signature.defaults.get(one.attr)
@@ -119,24 +120,23 @@ class CpuKernels:
                 return False
         return _LABEL not in attrs
 
-    def fault(self, node: NodeDef, path: Path) -> Fault | None:
-        """The warning for such a node. Another build, or a GPU, may have a kernel."""
-        if not self.lack(node) or (found := self._by_op[node.op]) is None:
+    def fault(self, op: str, attrs: Mapping[str, AttrValue], path: Path) -> Fault | None:
+        """The warning for such a use. Another build, or a GPU, may have a kernel."""
+        if not self.lack(op, attrs) or (found := self._by_op[op]) is None:
             return None
         signature, kernels = found
-        problem = f"the CPU build of {self._release} has no kernel for {excerpt(node.op)}"
+        problem = f"the CPU build of {self._release} has no kernel for {excerpt(op)}"
         if kernels:
-            problem += f" with {_needs_text(kernels, signature.defaults | node.attr, '', b'')}"
+            problem += f" with {_needs_text(kernels, {**signature.defaults, **attrs}, '', b'')}"
         problem += ", so it runs only on a server whose build and devices have one"
 
         def has_kernel(release: Release) -> bool:
-            is_known = node.op in release.encoded_ops
-            return is_known and not CpuKernels(release, OpTable((), release)).lack(node)
+            others = CpuKernels(release, OpTable((), release))
+            return op in release.encoded_ops and not others.lack(op, attrs)
 
-        hint = self._hints.get(problem)
-        if hint is None:
-            hint = self._hints[problem] = self._release.hint(has_kernel, "it on a CPU")
-        return warning("no-kernel", path, problem)._replace(hint=hint)
+        if problem not in self._hints and len(self._hints) < _MOST_HINTS:
+            self._hints[problem] = self._release.hint(has_kernel, "it on a CPU")
+        return warning("no-kernel", path, problem)._replace(hint=self._hints.get(problem, ""))
 
     def _look_up(self, op: str) -> tuple[Signature, list[_Kernel]] | None:
         """None for an op that every node can run."""

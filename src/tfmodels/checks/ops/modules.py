@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 CALL_MODULE = "XlaCallModule"
 # MLIR's mark, the version of its bytecode, and then the writer's name.
 _HEADER = re.compile(rb"ML\xefR(.)StableHLO_v([0-9]{1,9}(?:\.[0-9]{1,9}){2})\0", re.DOTALL)
+# The module's table of strings names the dialect, and then the ops that it uses.
+_DIALECT = b"vhlo\0"
+_OP = re.compile(rb"\0([a-z][a-z0-9_]{0,60}_v[0-9]{1,3})(?=\0)")
 
 
 class _Obstacle(NamedTuple):
@@ -31,10 +34,12 @@ class _Obstacle(NamedTuple):
 def module_faults(attrs: Mapping[str, AttrValue], path: Path, context: Context) -> Faults:
     """Why the node at `path` loads, and then fails when it is first called."""
     release = context.release
-    if obstacle := _obstacle(attrs, release):
+    if obstacle := _obstacle(attrs, release, context.is_targeted):
         report = error if context.is_targeted and obstacle.is_certain else warning
         fault = report("module-version", (path, "attr", obstacle.attr), obstacle.problem)
-        hint = release.hint(lambda one: bool(one.modules) and not _obstacle(attrs, one), "it")
+        hint = release.hint(
+            lambda one: bool(one.modules) and not _obstacle(attrs, one), "it for certain"
+        )
         yield fault._replace(hint=hint)
     platforms = _strings(attrs, "platforms")
     is_checked = b"platform" not in _strings(attrs, "disabled_checks")
@@ -45,9 +50,15 @@ def module_faults(attrs: Mapping[str, AttrValue], path: Path, context: Context) 
         yield warning("module-platform", (path, "attr", "platforms"), problem)
 
 
-def _obstacle(attrs: Mapping[str, AttrValue], release: Release) -> _Obstacle | None:
+def _obstacle(
+    attrs: Mapping[str, AttrValue], release: Release, is_targeted: bool = True
+) -> _Obstacle | None:
     reads = release.modules
+    module = getattr(attrs.get("module"), "s", None) or b""
+    header = _HEADER.match(module)
     if reads is None:
+        if header and CALL_MODULE in release.encoded_ops:
+            return _Obstacle("module", f"the module's call fails: {release} reads no StableHLO")
         return None
     version = getattr(attrs.get("version"), "i", None)
     if version is not None and not reads["oldest"] <= version <= (reads["newest"] or version):
@@ -56,8 +67,6 @@ def _obstacle(attrs: Mapping[str, AttrValue], release: Release) -> _Obstacle | N
         )
         problem = f"the module's call fails: it has version {version} of {CALL_MODULE}, "
         return _Obstacle("version", f"{problem}and {release} runs those {bound}")
-    module = getattr(attrs.get("module"), "s", None) or b""
-    header = _HEADER.match(module)
     if header is None:
         return None
     written, newest = header[2].decode(), reads["stablehlo"]
@@ -65,12 +74,18 @@ def _obstacle(attrs: Mapping[str, AttrValue], release: Release) -> _Obstacle | N
         return None
     # No release compares the versions. It fails only at what it does not know.
     problem = f"it is written in StableHLO {written}, and {release}"
-    unknown = sorted(_ops_of(release_for(None)) - _ops_of(release))
-    if lacked := next((op for op in unknown if b"\0%b\0" % op.encode() in module), None):
-        return _Obstacle("module", f"the module's call fails: {problem} lacks its op {lacked!r}")
+    used = {op.decode() for op in _OP.findall(module, max(module.find(_DIALECT), 0))}
+    unknown = used - _ops_of(release)
+    if lacked := unknown & _ops_of(release_for(None)):
+        problem += f" lacks its op {min(lacked)!r}"
+        return _Obstacle("module", f"the module's call fails: {problem}")
     problem += f" reads up to {newest}" if newest else " does not tell which versions it reads"
     if reads["bytecode"] is not None and header[1][0] >> 1 > reads["bytecode"]:
         return _Obstacle("module", f"the module's call fails: {problem}")
+    if unknown:  # It is a still newer op, or just a name that looks like one.
+        problem += f" and has no op {min(unknown)!r}"
+    elif not is_targeted:
+        return None  # A newer type or attribute could still fail it, but they are rare.
     return _Obstacle("module", f"the module's call may fail: {problem}", is_certain=False)
 
 

@@ -18,7 +18,7 @@ from tfmodels.checks.rules.graphs.functions import (
 )
 from tfmodels.checks.rules.unsafe.nodes import unsafe_in_function, unsafe_in_library, unsafe_in_use
 from tfmodels.checks.values.attrs import undeclared_faults
-from tfmodels.checks.values.device_names import device_fault, full_name_fault
+from tfmodels.checks.values.device_names import device_fault, device_type, full_name_fault
 from tfmodels.checks.values.dtypes import DTYPES, dtype_name
 from tfmodels.checks.values.shapes import shape_faults
 from tfmodels.checks.values.tensors import tensor_faults
@@ -94,7 +94,10 @@ class Worker:
         if op:
             yield from flag_faults(operation, path)
         if call:
-            yield from call.faults(path, context)
+            faults = list(call.faults(path, context))
+            yield from faults
+            if op and not (faults or context.kernels) and device_type(device) in ("", "CPU"):
+                yield from filter(None, [context.cpu.fault(name, call.attrs, path)])
         elif not name:
             yield error("missing-op", path, "name is empty; name an op or a registered function")
         else:

@@ -179,7 +179,11 @@ def extension_faults(graph: GraphDef, path: Path, context: Context) -> Faults:
 
 def lone_node_faults(node: NodeDef, path: Path, context: Context) -> Faults:
     """For a node whose graph or function is not at hand."""
-    yield from _LoneNode([node], path, Scope(context)).faults()
+    faults = list(_LoneNode([node], path, Scope(context)).faults())
+    yield from faults
+    # Its function may be one that XLA compiles, so only a named target makes this worth a warning.
+    if context.is_targeted and not context.kernels and not faults:
+        yield from filter(None, [context.cpu.fault(node.op, node.attr, path)])
     yield from unsafe_in_use(node.op, node.attr, (path, "op"), context)
 
 

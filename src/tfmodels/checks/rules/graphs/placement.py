@@ -7,19 +7,19 @@ build. Few graphs ask for more. Only for those is it worked out which of their n
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfmodels.checks.faults import Faults, grouped, warning
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.ops.modules import CALL_MODULE, module_faults
-from tfmodels.checks.rules.dataflow import Block, Program, callees
+from tfmodels.checks.rules.dataflow import Block, Program, called_func, callees
 from tfmodels.checks.values.device_names import Pin, pin_of
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 
 if TYPE_CHECKING:
-    from tfmodels.proto.tensorflow import FunctionDef, GraphDef, NodeDef
+    from tfmodels.proto.tensorflow import AttrValue, FunctionDef, GraphDef, NodeDef
 
 # XLA compiles a node that has one of these attrs, and the functions that it names.
 _CLUSTERS = ("_xla_compile_id", "_tpu_replicate", "_replication_info", "_xla_compile_device_type")
@@ -83,7 +83,8 @@ class Placement:
         """This is all that most graphs cost."""
         if self._checks_devices and any(map(pin_of, {node.device for node in nodes})):
             return True
-        if self._checks_kernels and any(map(self._context.cpu.lack, nodes)):
+        lack = self._context.cpu.lack
+        if self._checks_kernels and any(lack(node.op, node.attr) for node in nodes):
             return True
         calls = (node for node in nodes if node.op == CALL_MODULE)
         return any(any(module_faults(node.attr, None, self._context)) for node in calls)
@@ -103,7 +104,7 @@ class Placement:
                 problem += "that lacks that device, unless it allows soft placement"
             problem += "; export the model without devices, as with clear_devices=True"
             yield warning("pinned-device", (path, "device"), problem)
-        if self._checks_kernels and (fault := self._context.cpu.fault(node, path)):
+        if self._checks_kernels and (fault := self._context.cpu.fault(node.op, node.attr, path)):
             yield fault
 
 
@@ -123,21 +124,34 @@ def _manners(
             continue
         seen.add((block, manner))
         function = functions[block]
-        if _INTERFACE in function.attr or getattr(function.attr.get(_MUST_COMPILE), "b", False):
+        if _INTERFACE in function.attr or _is_set(function.attr, _MUST_COMPILE):
             manner = manner._replace(is_compiled=True)
-        if getattr(function.attr.get("_noinline"), "b", False):
+        nodes = list(_unpruned(block, function))
+        # The optimizer does not inline a function that holds a loop of TensorFlow 1.
+        if _is_set(function.attr, "_noinline") or any(node.op == "Exit" for node in nodes):
             manner = manner._replace(is_soft=False)
-        for node in _unpruned(block, function):
+        for node in nodes:
             manners[id(node)].add(manner)
             pending += _calls(node, manner)
     return manners
 
 
 def _calls(node: NodeDef, manner: _Manner) -> list[tuple[str, _Manner]]:
-    must_compile = getattr(node.attr.get(_MUST_COMPILE), "b", False)
-    if must_compile or _is_clustered(node) or node.op.startswith(("Xla", "TPU")):
+    """The functions that a node runs. An op such as a data set's places its own, as they are."""
+    if (
+        _is_set(node.attr, _MUST_COMPILE)
+        or _is_clustered(node)
+        or node.op.startswith(("Xla", "TPU"))
+    ):
         manner = manner._replace(is_compiled=True)
-    return [(name, manner) for name in callees(node)]
+    op, *named = callees(node)
+    is_inlined = called_func(node) or op in _LOWERED
+    theirs = manner if is_inlined else manner._replace(is_soft=False)
+    return [(op, manner), *((name, theirs) for name in named)]
+
+
+def _is_set(attrs: Mapping[str, AttrValue], name: str) -> bool:
+    return name in attrs and bool(attrs[name].b)
 
 
 def _is_clustered(node: NodeDef) -> bool:
