@@ -157,8 +157,10 @@ def test_a_trained_keras_model_and_an_optimizers_slots(tmp_path):
     module.optimizer.apply_gradients([(tf.ones(1), module.weight)])
     tf.saved_model.save(module, str(tmp_path / "slots"))
     assert any(".OPTIMIZER_SLOT" in name for name in tfmodels.read_variables(tmp_path / "slots"))
-    for name in ("keras", "slots"):
-        assert tfmodels.validate_file(tmp_path / name).findings == []
+    assert tfmodels.validate_file(tmp_path / "keras").findings == []
+    assert [each.rule for each in tfmodels.validate_file(tmp_path / "slots").findings] == [
+        "no-signature"
+    ]
 
 
 @pytest.mark.parametrize(("name", "change"), DANGLING.values(), ids=DANGLING)

@@ -10,6 +10,7 @@ from typing import Any
 
 import tfmodels
 from tfmodels.checks.rules.runs import OP_SIGNATURES, tensor_names
+from tfmodels.checks.rules.sessions.answering import tags_of
 from tfmodels.proto.tensorflow import (
     DataType,
     MetaGraphDef,
@@ -92,25 +93,26 @@ def compare(judge: Judge, models: dict[Path, str]) -> Iterator[Case]:
 
 
 def answer(judge: Judge, folder: Path) -> Verdict:
-    """Accepted if the model has signatures, and a session answers each."""
-    calls = list(_example_calls(folder))
+    """Accepted if the model has signatures, and a session answers each that has an example."""
+    model = tfmodels.load(folder / "saved_model.pb", tfmodels.SavedModel)
+    served = [meta_graph for meta_graph in model.meta_graphs if tags_of(meta_graph) == {"serve"}]
+    keys = [key for one in served[:1] for key in one.signature_def if key not in OP_SIGNATURES]
+    calls = list(filter(None, (_call(served[0], key) for key in keys)))
     verdict = judge.ask("serve", folder, calls, patience=_PATIENCE_SECONDS)
-    if verdict.outcome == "accepted" and not calls:
+    if verdict.outcome == "accepted" and not keys:
         return Verdict("refused", reason="there is nothing to call")
     return verdict
 
 
-def _example_calls(folder: Path) -> Iterator[Call]:
-    for meta_graph in tfmodels.load(folder / "saved_model.pb", tfmodels.SavedModel).meta_graphs:
-        if meta_graph.meta_info_def and set(meta_graph.meta_info_def.tags) == {"serve"}:
-            for key, signature in meta_graph.signature_def.items():
-                if key not in OP_SIGNATURES:
-                    tensors = _example(meta_graph, key) if signature.inputs else {}
-                    feeds = {
-                        signature.inputs[name].name or "": bytes(tensor)
-                        for name, tensor in tensors.items()
-                    }
-                    yield Call(feeds, tensor_names(signature.outputs.values()))
+def _call(meta_graph: MetaGraphDef, key: str) -> Call | None:
+    """None for a signature that has no contract, since only gRPC can serve it."""
+    signature = meta_graph.signature_def[key]
+    try:
+        tensors = _example(meta_graph, key) if signature.inputs else {}
+    except ValueError:
+        return None
+    feeds = {signature.inputs[name].name or "": bytes(tensor) for name, tensor in tensors.items()}
+    return Call(feeds, tensor_names(signature.outputs.values()))
 
 
 def _example(meta_graph: MetaGraphDef, key: str) -> Mapping[str, TensorProto]:

@@ -18,7 +18,13 @@ FAMILIES: dict[str, tuple[type[Message], Sequence[Callable[[Any, Random], None]]
     "model": (SavedModel, MODEL_MUTATIONS),
 }
 # Warnings of what another build of TensorFlow, or another use of this one, may accept.
-_DEPENDS_ON_THE_READER = {"unknown-op", "graph-version", "invalid-device", "loop-frame"}
+_DEPENDS_ON_THE_READER = {
+    "unknown-op",
+    "no-kernel",
+    "graph-version",
+    "invalid-device",
+    "loop-frame",
+}
 # The refusals that the checks do not set out to foresee, by TensorFlow's own words.
 _OUT_OF_SCOPE = {
     "missed: shape inference": re.compile(r"with input shapes:|inconsistent with the GraphDef"),
