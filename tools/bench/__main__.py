@@ -28,7 +28,10 @@ from tools.bench.peers import GOOGLE, OURS, PEERS, PROTOBUF_PY, Peer, prepare, w
 from tools.bench.workloads import Workload, from_file, made_up, raw_tensor
 
 # Modules of this package whose `report(scratch, rounds)` prints figures and says if floors hold.
-_OTHER_PARTS = ("records",)
+_OTHER_PARTS = (
+    "contracts",
+    "records",
+)
 _PARTS = ("formats", "collector", *_OTHER_PARTS)
 _FORMATS = ("binary", "json", "text")
 _TEXT_READ_FLOOR = 15

@@ -57,7 +57,7 @@ def answer_of(response: Any, signature: Signature, *, in_rows: bool) -> dict[str
         return {"results": [_printed(each.value) for each in regressions]}
     if isinstance(message, ClassificationResponse):
         rows = message.result.classifications if message.result else []
-        return {"results": [[[it.label, _printed(it.score)] for it in row.classes] for row in rows]}
+        return {"results": [[(it.label, _printed(it.score)) for it in row.classes] for row in rows]}
     if message.outputs.keys() != signature.outputs.keys():
         given, wanted = choices(sorted(message.outputs)), choices(signature.outputs)
         raise ValueError(f"the response has the outputs {given}, but {signature} has {wanted}")

@@ -89,12 +89,17 @@ class Body:
 
 
 def read_body(
-    document: Any, signatures: Mapping[str, Signature], log: Log, method: Method | None = None
+    document: Any,
+    signatures: Mapping[str, Signature],
+    log: Log,
+    method: Method | None = None,
+    known: Mapping[str, Dense] | None = None,
 ) -> Body:
     """Raises `Stop` where nothing more can be judged.
 
     Args:
         method: The route that the body is sent to. None tells it from the keys and the signature.
+        known: The tensors of an earlier reading, which spare unchanged values their tests.
     """
     if not isinstance(document, dict):
         log.stop("invalid-value", None, f"a REST body is an object, not {excerpt(document)}")
@@ -128,7 +133,7 @@ def read_body(
     if has_rows and (reason := signature.why_no_rows()):
         problem = f"{reason}, so Serving cannot answer 'instances' row by row; use 'inputs'"
         log.error("request-output", (None, "instances"), problem)
-    reader = TensorReader(signature, "input", log)
+    reader = TensorReader(signature, "input", log, known)
     read = reader.rows if has_rows else reader.columns
     body.tensors, body.is_named = read(document[body.layout], (None, body.layout))
     return body
@@ -174,11 +179,17 @@ def _filled_list(given: Any, path: Path, log: Log) -> list[Any]:
 class TensorReader:
     """Reads a signature's inputs or outputs. Each layout gives them, and whether they had keys."""
 
-    def __init__(self, signature: Signature, role: Literal["input", "output"], log: Log) -> None:
+    def __init__(
+        self,
+        signature: Signature,
+        role: Literal["input", "output"],
+        log: Log,
+        known: Mapping[str, Dense] | None = None,
+    ) -> None:
         self._signature, self._role, self._log = signature, role, log
         self._specs = signature.inputs if role == "input" else signature.outputs
         self._parsed = signature.parsing.inputs if role == "input" else {}
-        self._hints = Hints()
+        self._hints, self._known = Hints(), known or {}
 
     def rows(self, given: Any, path: Path) -> tuple[dict[str, Dense], bool]:
         log = self._log
@@ -254,7 +265,7 @@ class TensorReader:
     ) -> dict[str, Dense]:
         features = self._parsed.get(spec.key)
         hint = "" if features is None else _SERIALIZED
-        tensor = read_tensor(given, spec.dtype, place, self._log, hint)
+        tensor = read_tensor(given, spec.dtype, place, self._log, hint, self._known.get(spec.key))
         if tensor is None:
             return {}
         # An empty answer has no room to show its later dimensions.

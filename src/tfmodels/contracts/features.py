@@ -26,7 +26,14 @@ from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.features.judging import example_faults
 from tfmodels.features.spec import FeatureSpec
-from tfmodels.features.values import BYTES_LIST, FLOAT_LIST, INT64_LIST, NO_KIND, features_of
+from tfmodels.features.values import (
+    BYTES_LIST,
+    FLOAT_LIST,
+    INT64_LIST,
+    NO_KIND,
+    contents,
+    features_of,
+)
 from tfmodels.proto.tensorflow import (
     BytesList,
     DataType,
@@ -136,6 +143,12 @@ class ExampleJudge:
         judged: set[str] = set()
         for index, example in enumerate(examples):
             own = features_of(example)[0]
+            if shared:  # The parser passes over a feature that has no kind.
+                own = {
+                    key: it
+                    for key, it in own.items()
+                    if key not in shared or contents(it)[0] != NO_KIND
+                }
             whole = Example(features=Features(feature={**shared, **own})) if shared else example
             for fault in example_faults(
                 whole, self._specs, unknown=self._unknown, hints=self._hints

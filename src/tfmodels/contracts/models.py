@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Annotated, Any, ClassVar, Self
 
@@ -16,11 +16,13 @@ from tfmodels.contracts.rows import Row, Rows
 from tfmodels.contracts.schemas import Schema, request_schema, response_schema
 from tfmodels.contracts.signatures import DEFAULT_SIGNATURE, Signature
 from tfmodels.contracts.syntax import Repeats, parse_body
+from tfmodels.contracts.tensors import Dense
 from tfmodels.contracts.validators import Carried, strictly
 from tfmodels.diagnostics.limits import Limits
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.model.decoding import as_bytes
+from tfmodels.model.pydantic_internals import keep_from_documents
 from tfmodels.proto.google.protobuf import Int64Value
 from tfmodels.proto.tensorflow.serving import ModelSpec
 
@@ -31,6 +33,11 @@ class _Document(BaseModel):
     model_config = ConfigDict(extra="forbid", ser_json_inf_nan="constants")
     _signature: ClassVar[Signature]
     _limits: ClassVar[Limits]
+
+    @keep_from_documents
+    def __init__(self, /, **values: Any) -> None:
+        """None leaves a field out. In a document, Serving refuses a null."""
+        super().__init__(**{key: value for key, value in values.items() if value is not None})
 
     @classmethod
     def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
@@ -47,13 +54,23 @@ class RestRequest(_Document):
     """The base of each contract's `Request`."""
 
     _rows: ClassVar[Rows]
+    _tensors: dict[str, Dense] | None = None
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _read(cls, given: Any) -> Any:
+    def _read(cls, given: Any, build: Callable[[Any], Self]) -> Self:
         if isinstance(given, cls):
             return given
         body = cls._body(given)
+        request = build(cls._values(body))
+        request._tensors = body.tensors
+        return request
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(self) == vars(other)
+
+    @classmethod
+    def _values(cls, body: Body) -> dict[str, Any]:
         values: dict[str, Any] = {}
         if body.signature_name is not None:
             values["signature_name"] = body.signature_name
@@ -73,7 +90,7 @@ class RestRequest(_Document):
         return cls._rows.in_request._of({key: it.as_given() for key, it in features.items()})
 
     @classmethod
-    def _body(cls, given: Any) -> Body:
+    def _body(cls, given: Any, known: dict[str, Dense] | None = None) -> Body:
         signature = cls._signature
 
         def read(log: Log) -> Body:
@@ -87,7 +104,7 @@ class RestRequest(_Document):
                 if isinstance(name, str) and name != signature.name:
                     problem = f"this is the contract of {signature}, not of {excerpt(name)}"
                     log.stop("request-signature", (None, "signature_name"), problem)
-            return read_body(document, {signature.name: signature}, log, signature.method)
+            return read_body(document, {signature.name: signature}, log, signature.method, known)
 
         return strictly(cls.__name__, cls._limits, read)
 
@@ -108,7 +125,7 @@ class RestRequest(_Document):
             ValidationError: If the body was changed, and is no longer valid.
         """
         with Pause():
-            message = self._body(self._document()).to_message()
+            message = self._body(self._document(), self._tensors).to_message()
         if name is not None or version is not None:
             message.model_spec = spec = message.model_spec or ModelSpec()
             spec.name = name or ""

@@ -39,6 +39,7 @@ class Row(BaseModel):
     )
     # The field of each key.
     _names: ClassVar[Mapping[str, str]] = {}
+    _blank: ClassVar[Any]
 
     @model_validator(mode="before")
     @classmethod
@@ -52,7 +53,10 @@ class Row(BaseModel):
     def _log_keys(cls, given: Any, log: Log) -> None:
         if not isinstance(given, Mapping):
             log.stop("model_type", None, f"expected an object, not {excerpt(given)}")
-        fields = {info.alias or name: (name, info) for name, info in cls.model_fields.items()}
+        fields = {
+            name if info.alias is None else info.alias: (name, info)
+            for name, info in cls.model_fields.items()
+        }
         absent = [key for key, (name, _) in fields.items() if not {key, name} & given.keys()]
         for key in absent:
             if fields[key][1].is_required():
@@ -66,7 +70,7 @@ class Row(BaseModel):
     @classmethod
     def _of(cls, values: Mapping[str, Any]) -> Self:
         """From values that have been read already, by their keys."""
-        row = cls.model_construct()
+        row: Self = cls._blank.__copy__()  # `model_construct` would take ten times as long.
         given = {cls._names[key]: value for key, value in values.items() if key in cls._names}
         set_content(row, dict.fromkeys(cls._names.values()) | given, set(given))
         if row.model_extra is not None:
@@ -79,6 +83,9 @@ class Row(BaseModel):
         """The values that the model takes, without any field of a user's subclass."""
         values = {key: getattr(self, name, None) for key, name in self._names.items()}
         return {key: it for key, it in values.items() if it is not None} | (self.model_extra or {})
+
+
+_RESERVED = frozenset({"Config", *dir(Row), *dir(type(Row))})
 
 
 class _Slot(NamedTuple):
@@ -98,24 +105,24 @@ def _model(name: str, doc: str, slots: Mapping[str, _Slot], base: type[Row] = Ro
             annotation = annotation if annotation is Any else annotation | None
         fields[names[key]] = (Annotated[annotation, carried], Field(**options))
     model = create_model(name, __base__=base, __doc__=doc, __module__=__name__, **fields)
-    model._names = names
+    model._names, model._blank = names, model.model_construct()
     return model
 
 
 def _field_names(keys: Collection[str]) -> dict[str, str]:
     names, taken = {}, set(keys)
-    for key in keys:
+    for key in sorted(keys, key=len):
         name = re.sub(r"\W", "_", key).lstrip("_")
         name = name if name.isidentifier() else f"field_{re.sub(r'[^0-9A-Za-z]', '_', name)}"
         while _is_reserved(name) or (name != key and name in taken):
             name += "_"
         names[key] = name
         taken.add(name)
-    return names
+    return {key: names[key] for key in keys}
 
 
 def _is_reserved(name: str) -> bool:
-    return keyword.iskeyword(name) or name == "Config" or name in dir(Row) + dir(type(Row))
+    return keyword.iskeyword(name) or name in _RESERVED
 
 
 def _tensor_slot(spec: TensorSpec, *, is_output: bool = False) -> _Slot:

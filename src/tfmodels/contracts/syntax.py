@@ -13,8 +13,8 @@ from tfmodels.diagnostics.lines import decode_text
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 
-# jiter reads 1e400 as infinity. Two patterns, since a search for one literal letter is quick.
-_HUGE_EXPONENTS = [re.compile(letter + rb"\+?\d{3,}+[\s,\]}]") for letter in (b"e", b"E")]
+# jiter reads 1e400 as infinity. A pattern that starts with one fixed letter is searched quickly.
+_HUGE_EXPONENT = re.compile(rb"e\+?\d{3,}+[\s,\]}]")
 _LONGEST_INTEGER = 300
 _BLANKS = re.compile(r"[ \t\r\n]*")
 
@@ -30,7 +30,7 @@ def parse_body(data: bytes, log: Log) -> Any:
     if len(data) > MAX_MESSAGE_BYTES:
         log.stop("too-large", None, TOO_LARGE)
     is_small = len(data) < log.messages_left or data.count(b"{") <= log.messages_left
-    if is_small and not any(pattern.search(data) for pattern in _HUGE_EXPONENTS):
+    if is_small and not _HUGE_EXPONENT.search(data.lower() if b"E" in data else data):
         try:
             return jiter.from_json(data, catch_duplicate_keys=True)
         except ValueError:

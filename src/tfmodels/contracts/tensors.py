@@ -5,9 +5,10 @@ from __future__ import annotations
 import base64
 import math
 import struct
-from array import array
 from collections.abc import Callable, Sequence
-from itertools import accumulate, chain, pairwise
+from functools import reduce
+from itertools import accumulate, pairwise
+from operator import countOf, iadd
 from typing import Any, NamedTuple, TypeAlias
 
 from tfmodels.checks.checker import finding_of
@@ -74,8 +75,6 @@ class Dense(NamedTuple):
         values = self.values
         if self.dtype == STRING:
             values = list(map(as_bytes, values))
-        elif self.dtype == FLOAT and _may_overflow(values):
-            values = array("f", values).tolist()
         typed: dict[str, Any] = {DTYPES[self.dtype].field: values} if values else {}
         shape = TensorShapeProto(dim=dims)
         return TensorProto(dtype=DataType(self.dtype), tensor_shape=shape, **typed)
@@ -106,43 +105,50 @@ def under(path: Path) -> Place:
     return lambda indices: (path, *indices)
 
 
-def read_tensor(given: Any, dtype: int, place: Place, log: Log, hint: str = "") -> Dense | None:
+def read_tensor(
+    given: Any, dtype: int, place: Place, log: Log, hint: str = "", known: Dense | None = None
+) -> Dense | None:
     """None after an error. Whole levels are tested at once, and single items only on a fault.
 
     Args:
         hint: Ends the message about a value of the wrong type.
+        known: An earlier reading. If the values are still the same, they are not tested again.
     """
     level: list[Any] = [given]
     shape: list[int] = []
     while True:
-        types = set(map(type, level))
+        if known and known.shape == tuple(shape) and _are_same(level, known.values):
+            return known
+        types = _types_in(level)
         if not types <= {list, int, float, bool, str, bytes, dict}:
             level, given = list(map(plain, level)), None
-            types = set(map(type, level))
+            types = _types_in(level)
         if list not in types:
             break
-        if len(types) > 1 or len(set(map(len, level))) > 1:
+        if len(types) > 1 or countOf(map(len, level), len(level[0])) < len(level):
             _log_ragged(level, shape, place, log)
             return None
         shape.append(len(level[0]))
         if len(shape) > log.limits.depth:
             problem = f"lists are nested deeper than the limit of {log.limits.depth} levels"
             log.stop("too-deep", place([]), problem)
-        level = list(chain.from_iterable(level))
+        level = reduce(iadd, level, [])
     if _are_plainly_sound(level, types, dtype):
         return Dense(dtype, tuple(shape), level, given)
     # One slip is usually made in every value, so only the first error and warning are logged.
     values, has_warned = [], False
     for position, item in enumerate(level):
         try:
-            values.append(read_value(item, dtype))
+            value = read_value(item, dtype)
         except RuleError as refusal:
             ending = hint if refusal.rule == "request-dtype" and hint else refusal.hint
             log.error(refusal.rule, place(_indices(position, shape)), refusal.message + ending)
             return None
-        if not has_warned and (change := silent_change(item, dtype)):
-            log.warning("out-of-range", place(_indices(position, shape)), change)
-            has_warned = True
+        if change := silent_change(item, dtype):
+            if not has_warned:
+                log.warning("out-of-range", place(_indices(position, shape)), change)
+            value, has_warned = value * math.inf if dtype == FLOAT else value, True
+        values.append(value)
     return Dense(dtype, tuple(shape), values)
 
 
@@ -155,12 +161,31 @@ def plain(value: Any) -> Any:
     return bytes(value) if isinstance(value, bytearray) else value
 
 
+def _are_same(items: list[Any], others: list[Any]) -> bool:
+    """`==` is quick for identical objects, but an array that was put in has no truth value."""
+    try:
+        return items == others
+    except ValueError:
+        return False
+
+
+def _types_in(items: list[Any]) -> set[type]:
+    """Counting is quicker than a set, and the items usually have one type."""
+    if items and countOf(map(type, items), type(items[0])) == len(items):
+        return {type(items[0])}
+    return set(map(type, items))
+
+
 def _are_plainly_sound(values: list[Any], types: set[type], dtype: int) -> bool:
     if not values:
         return True
     if dtype in INTEGERS:
-        span = INTEGERS[dtype]
-        return types == {int} and min(values) in span and max(values) in span
+        try:
+            return types == {int} and bool(
+                struct.pack(f"<{len(values)}{_STRUCT_CODES[dtype]}", *values)
+            )
+        except struct.error:  # A value is out of range.
+            return False
     if dtype in (FLOAT, DOUBLE):
         return types <= {int, float} and not _may_overflow(values)
     return types == {bool if dtype == BOOL else bytes}

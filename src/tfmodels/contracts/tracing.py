@@ -161,7 +161,7 @@ class Tracer:
             found += callers.pop(function or "", ())
         return set(found)
 
-    def _step(self, steps: int = 1) -> None:
+    def _step(self, steps: int) -> None:
         self._steps -= steps
         if self._steps < 0:
             raise _OutOfSteps
@@ -194,7 +194,7 @@ class Tracer:
     def _origin(self, frame: _Frame, name: str) -> tuple[_Frame, str]:
         """The tensor that a value comes from, past all that only hands it on."""
         while self._input_at(frame, name) is None:
-            self._step()
+            self._step(10)
             source, port = output_of(name)
             node = frame.block.by_name.get(source)
             if node is None:
@@ -226,7 +226,7 @@ class Tracer:
         results = list(self._results.get(frame.block.function, {}).values())
         result = "".join(results[position : position + 1])
         while (node := frame.block.producer(result)) and node.op == "Identity":
-            self._step()
+            self._step(10)
             result = _input(node, 0)
         return result == frame.block.arg_names[position]
 
