@@ -64,6 +64,7 @@ from tfmodels.rows.examples import from_row as from_row
 from tfmodels.rows.examples import to_row as to_row
 from tfmodels.rows.logs import event_files as event_files
 from tfmodels.rows.reading import read_rows as read_rows
+from tfmodels.rows.writing import write_rows as write_rows
 from tfmodels.savedmodel.layout import enclosing_model as enclosing_model
 from tfmodels.savedmodel.layout import latest_version as latest_version
 from tfmodels.savedmodel.variables import VariableInfo as VariableInfo

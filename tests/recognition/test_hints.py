@@ -75,6 +75,13 @@ def test_records_that_were_saved_as_text_are_told_so():
     assert "saved as text" in validate(data, filename="a.tfrecord").findings[0].message
 
 
+def test_a_shard_of_a_checkpoint_is_told_by_its_name():
+    shard = EXPORT / "1/variables/variables.data-00000-of-00001"
+    (finding,) = validate(shard.read_bytes(), filename=shard.name).findings
+    assert finding.rule == "wrong-format" and "prefix, 'variables'" in finding.message
+    assert "prefix, 'variables'" in command("inspect", shard).err
+
+
 def test_text_with_a_replacement_character_keeps_its_own_findings():
     (finding,) = validate('op: "\ufffd" priorty: 1', "KernelDef").findings
     assert finding.rule == "unknown-field"

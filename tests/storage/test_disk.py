@@ -92,6 +92,15 @@ def test_a_broken_link_in_a_log_folder_is_a_warning(tmp_path):
     assert f"{logs}/b: warning" in command("convert", logs, "--to", "rows").err
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_validate_takes_a_log_folder(tmp_path, jobs):
+    logs = log_folder(tmp_path, "a", "b")
+    assert command("validate", "--jobs", jobs, logs).status == 0
+    os.truncate(logs / "b/events.out.tfevents.1", 20)
+    result = command("validate", "--jobs", jobs, logs)
+    assert result.status == 1 and f"{logs}/b/events.out.tfevents.1" in result.err
+
+
 def test_a_pipe_in_a_log_folder_is_skipped(tmp_path):
     logs = log_folder(tmp_path, "a")
     os.mkfifo(logs / "a/events.out.tfevents.2")

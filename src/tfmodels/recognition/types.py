@@ -1,6 +1,7 @@
 """Which type an input is, from what fits its content and from its name."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 
 from tfmodels.codec import read_text
@@ -9,6 +10,7 @@ from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.faults import RuleError
 from tfmodels.diagnostics.limits import Limits
 from tfmodels.diagnostics.log import Log, Stop
+from tfmodels.diagnostics.wording import excerpt
 from tfmodels.formats import FORMATS
 from tfmodels.formats.tfjs import is_tfjs_model, refuse_keras
 from tfmodels.recognition.by_names import judge_names, plain_fits_by_names
@@ -37,6 +39,11 @@ def recognise_type(
         RuleError: If no type is sure.
         Stop: If the log has the reason, as it does for a syntax error.
     """
+    if shard := re.fullmatch(r"(.+)\.data-\d{5}-of-\d{5}", name):
+        problem = (
+            f"this is a shard of a checkpoint; name the whole by its prefix, {excerpt(shard[1])}"
+        )
+        raise RuleError("wrong-format", problem)
     header = samples[0] if samples and format != "binary" else b""
     candidates = Candidates(name, in_records, registry, header=header)
     if not any(map(bytes.strip, samples)):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -22,8 +23,8 @@ def validate(
         typer.Argument(
             metavar="FILE",
             callback=options.not_empty,
-            help="Files, SavedModel folders or archives, checkpoints, or - for standard input. "
-            "Each may be a URL.",
+            help="Files, SavedModel folders or archives, checkpoints, log folders, or - for "
+            "standard input. Each may be a URL.",
         ),
     ],
     type: options.Type = None,
@@ -191,7 +192,9 @@ class Validation:
             )
         statuses = []
         for argument, result in zip(arguments, results, strict=True):
-            if isinstance(result, OSError):
+            if isinstance(result, IsADirectoryError):
+                statuses.append(self._one(argument))  # It may be a log folder.
+            elif isinstance(result, OSError):
                 statuses.append(self._unreadable(result, argument))
             elif not self.as_json and any(each.line and not each.file for each in result.findings):
                 statuses.append(self._one(argument))  # Read again, for the lines to show.
@@ -204,7 +207,13 @@ class Validation:
         try:
             with progress_bar(argument, is_wanted=argument != "-" or not sys.stdin.isatty()) as bar:
                 path = sys.stdin.buffer if argument == "-" else argument
-                report = validate_file(path, progress=bar, on_input=main.keep, **self.keywords)
+                try:
+                    report = validate_file(path, progress=bar, on_input=main.keep, **self.keywords)
+                except IsADirectoryError:
+                    if not _has_logs(argument):
+                        raise
+                    report = tfmodels.validate_dataset(argument, progress=bar, **self.keywords)
+                    return self._show(report, argument, {"file": argument}, argument, None)
         except OSError as error:
             return self._unreadable(error, argument)
         return self._show_file(report, argument, main.source)
@@ -249,6 +258,11 @@ class Validation:
             )
             _emit_line({"file": argument, **report.model_dump()})
         return status.BAD_USAGE
+
+
+def _has_logs(folder: str) -> bool:
+    with warnings.catch_warnings(action="ignore"):  # The report has these warnings as findings.
+        return bool(tfmodels.event_files(folder))
 
 
 def _emit_line(document: dict[str, Any]) -> None:
