@@ -1,10 +1,13 @@
 """An Apache Beam transform that validates and profiles a data set. It needs the extra `beam`."""
 
-from collections.abc import Iterable
-from typing import Unpack
+import bz2
+import lzma
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, Unpack
 
 try:
     import apache_beam as beam
+    import zstandard
     from apache_beam.io import fileio
     from apache_beam.io.filesystem import CompressionTypes
     from apache_beam.io.filesystems import FileSystems
@@ -12,17 +15,21 @@ except ModuleNotFoundError as error:
     problem = "tfmodels.beam needs Apache Beam: pip install 'tfmodels[beam]'"
     raise ModuleNotFoundError(problem, name=error.name) from error
 
-from tfmodels.datasets.files import profiler_for
-from tfmodels.datasets.profile import Profile, merge_profiles
+from tfmodels.datasets.files import Paths, names_of, profiler_for
+from tfmodels.datasets.profile import Profile, hold, merge_profiles
 from tfmodels.datasets.profiler import Profiler
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
+from tfmodels.formats.framing import BrokenInput
 from tfmodels.model import Message
 from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
 
 __all__ = ["ProfileFiles"]
 
-_HELD_AT_ONCE = 16
+# The compressions that Beam writes and TensorFlow does not read, by Beam's names.
+_BEAMS_OWN = ("bzip2", "lzma", "zstd")
+# Small, since Zstandard unpacks all that it is given at once.
+_ZSTD_PIECE = 1 << 12
 
 
 class ProfileFiles(beam.PTransform):  # type: ignore[misc]
@@ -33,7 +40,8 @@ class ProfileFiles(beam.PTransform):  # type: ignore[misc]
     file cannot be opened.
 
     Args:
-        patterns: One or several file patterns, on any of Beam's file systems.
+        patterns: One or several file patterns, on any of Beam's file systems. Beside gzip and
+            zlib, Beam's own .bz2, .xz and .zst are unpacked.
         type: The type of the records. It is recognised in each file if left out.
 
     The other arguments are those of `validate_file`.
@@ -45,7 +53,7 @@ class ProfileFiles(beam.PTransform):  # type: ignore[misc]
     @takes_check_keywords
     def __init__(
         self,
-        patterns: str | Iterable[str],
+        patterns: Paths,
         type: type[Message] | str | None = None,
         *,
         format: str | None = None,
@@ -56,7 +64,7 @@ class ProfileFiles(beam.PTransform):  # type: ignore[misc]
         **options: Unpack[CheckKeywords],
     ) -> None:
         super().__init__()
-        self._patterns = [patterns] if isinstance(patterns, str) else list(patterns)
+        self._patterns = names_of(patterns)
         if not self._patterns:
             raise ValueError("a data set needs at least one file pattern")
         checks = checks_for("ProfileFiles", checks, options)
@@ -78,7 +86,48 @@ class ProfileFiles(beam.PTransform):  # type: ignore[misc]
 def _profile(path: str, profiler: Profiler) -> Profile:
     # Beam would unpack by the file's name, and fail the job on damage.
     with FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED) as stream:
-        return profiler.of_data(stream, path)
+        compression = CompressionTypes.detect_compression_type(path)
+        if compression not in _BEAMS_OWN:
+            return profiler.of_data(stream, path)
+        unpacked: Any = _Unpacked(stream, compression)
+        profile = profiler.of_data(unpacked, path)
+        profile.files[0].compression, profile.files[0].size = compression, stream.tell()
+        return profile
+
+
+class _Unpacked:
+    """A stream for `Input`. Unlike Beam's, it notices a file that is cut short."""
+
+    def __init__(self, packed: IO[bytes], compression: str) -> None:
+        if compression == "zstd":
+            self._pieces = filter(None, _zstd_pieces(packed))
+        else:
+            file = (bz2.BZ2File if compression == "bzip2" else lzma.LZMAFile)(packed)
+            self._pieces = filter(None, iter(file.read1, b""))
+
+    def read(self, size: int) -> bytes:
+        """The next piece, whatever its size."""
+        try:
+            return next(self._pieces, b"")
+        except EOFError:
+            raise BrokenInput("damaged", "the file cannot be unpacked: it is cut short") from None
+        except (OSError, lzma.LZMAError, zstandard.ZstdError) as error:
+            # bz2 reports damage as a bare OSError.
+            if isinstance(error, OSError) and (error.errno or type(error) is not OSError):
+                raise
+            raise BrokenInput("damaged", f"the file cannot be unpacked: {error}") from None
+
+
+def _zstd_pieces(packed: IO[bytes]) -> Iterator[bytes]:
+    frame = zstandard.ZstdDecompressor().decompressobj()
+    while piece := packed.read(_ZSTD_PIECE):
+        while piece:
+            if frame.eof:
+                frame = zstandard.ZstdDecompressor().decompressobj()
+            yield frame.decompress(piece)
+            piece = frame.unused_data
+    if not frame.eof:
+        raise EOFError
 
 
 class _Merge(beam.CombineFn):  # type: ignore[misc]
@@ -88,14 +137,14 @@ class _Merge(beam.CombineFn):  # type: ignore[misc]
         return []
 
     def add_input(self, held: list[Profile], profile: Profile) -> list[Profile]:
-        held.append(profile)
-        return held if len(held) < _HELD_AT_ONCE else self.compact(held)
+        hold(held, profile)
+        return held
 
     def merge_accumulators(self, accumulators: Iterable[list[Profile]]) -> list[Profile]:
         whole: list[Profile] = []
         for held in accumulators:
             for profile in held:
-                whole = self.add_input(whole, profile)
+                hold(whole, profile)
         return whole
 
     def compact(self, held: list[Profile]) -> list[Profile]:

@@ -7,6 +7,7 @@ from tfmodels.diagnostics.errors import DecodeError, EncodeError
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log
 from tfmodels.formats import FORMATS, require_format
+from tfmodels.formats.comments import note_dropped_comments
 from tfmodels.formats.reading import Reading
 from tfmodels.formats.style import Style
 from tfmodels.io.inputs import Input, not_one_message
@@ -22,6 +23,7 @@ class Conversion:
         strict: Whether the first loss raises `EncodeError`, before its message is given out.
         indent: Lays JSON out, with this many spaces a level.
         proto_names: Whether JSON and YAML get the names of the .proto file.
+        defaults: Whether JSON and YAML also get the zero and empty fields that have no presence.
         run: For rows of events, the value of their `run`.
 
     Attributes:
@@ -40,6 +42,7 @@ class Conversion:
         strict: bool = False,
         indent: int | None = None,
         proto_names: bool = False,
+        defaults: bool = False,
         run: str = ".",
     ) -> None:
         self._source = source
@@ -49,7 +52,9 @@ class Conversion:
         # Rows are for looking at, and so for the log of a job that is still running.
         self._is_view = self._to is not None and not self._to.is_readable
         source.allow_unfinished |= self._is_view
-        self._style = Style(indent=indent, proto_names=proto_names, registry=source.registry)
+        self._style = Style(
+            indent=indent, proto_names=proto_names, defaults=defaults, registry=source.registry
+        )
         self.warnings: Collector[Finding] = Collector(source.limits.findings)
         self.losses = 0
 
@@ -95,6 +100,7 @@ class Conversion:
                 data = write(reading.message, log, style)
             except EncodeError as error:
                 raise EncodeError(map(source.placed, error.findings)) from None
+            note_dropped_comments(reading, self.to)
             if reading.log.items or log.items:
                 self._note(reading, log)
             log = Log(source.limits)
@@ -103,9 +109,11 @@ class Conversion:
     def _writer(self) -> Callable[[Message, Log, Style], bytes]:
         if not self._is_view:
             return FORMATS[self.to].write
+        from tfmodels.rows.events import Scalars
         from tfmodels.rows.lines import encode_rows
 
-        return lambda message, log, style: encode_rows(message, log, self._run)
+        scalars = Scalars()
+        return lambda message, log, style: encode_rows(message, log, self._run, scalars)
 
     def _note(self, reading: Reading, writing: Log) -> None:
         source = self._source

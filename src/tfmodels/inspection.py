@@ -3,19 +3,20 @@
 import dataclasses
 import os
 from collections.abc import Callable
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from tfmodels.datasets.files import Paths, profile_with
+from tfmodels.datasets.folders import holds_records
 from tfmodels.datasets.jobs import Progress
 from tfmodels.datasets.profiler import Profiler, Tally
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.io.inputs import Data, Input
-from tfmodels.io.places import archive_in, entered, file_in, folder_in
+from tfmodels.io.places import MAIN_FORMATS, archive_in, entered, file_in, folder_in
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT
-from tfmodels.rows.logs import find_logs
+from tfmodels.rows.logs import find_files
 from tfmodels.savedmodel.layout import find_checkpoint, main_file, served
 from tfmodels.savedmodel.variables import open_checkpoint, variables_of
 from tfmodels.storage import Location
@@ -39,14 +40,15 @@ def summarize(
     registry: Registry | None = None,
     limits: Limits = DEFAULT_LIMITS,
     on_input: Callable[[Input], None] | None = None,
+    records: range | None = None,
 ) -> Summary:
     """Say what an input holds. It is read, but not checked. Records are streamed.
 
     Args:
         source: The path or URL of a file, a SavedModel's folder or archive (of numbered versions,
-            the highest is taken), a checkpoint or a log folder; a list of paths, which are taken
-            as one data set; a file's content, as bytes or a binary stream; or an `Input`, which
-            has its own type and options.
+            the highest is taken), a checkpoint, a log folder or a folder of shards; a list of
+            paths, which are one data set; a file's content, as bytes or a binary stream; or an
+            `Input`, which has its own type and options.
         type: The message type. It is recognised if left out.
         name: For content, a file name that may help to recognise it.
         format: The input's format. It is recognised if left out.
@@ -56,6 +58,8 @@ def summarize(
         registry: The types to choose from, if not those of the catalog.
         limits: Bounds on each file.
         on_input: Is called with the `Input` of a single file, or of a model's main file.
+        records: The numbers of records to show, such as `range(40, 60)`. The summary then has
+            only their `previews`, and reading stops after them. It needs a single file.
 
     Returns:
         The summary. If a record file is damaged or still being written, it covers the whole
@@ -74,6 +78,8 @@ def summarize(
         limits=limits,
         options=_ONLY_READING,
     )
+    if records is not None:
+        return _of_records(source, profiler, name, records)
     if isinstance(source, str | os.PathLike):
         summary = _of_path(served(entered(source, limits)), profiler, jobs, progress, on_input)
     elif isinstance(source, Input):
@@ -90,6 +96,20 @@ def summarize(
     return summary
 
 
+def _of_records(source: Any, profiler: Profiler, name: str, records: range) -> Summary:
+    from tfmodels.summaries.previews import summary_of_records
+
+    if isinstance(source, Input):
+        return summary_of_records(source, records)
+    if isinstance(source, str | os.PathLike):
+        file = file_in(entered(source, profiler.limits))
+        with file.open() as stream:
+            return summary_of_records(profiler.input(stream, file.name), records)
+    if not isinstance(source, bytes | bytearray | memoryview) and not hasattr(source, "read"):
+        raise TypeError("records are shown of a single file, not of several")
+    return summary_of_records(profiler.input(source, name), records)
+
+
 def _of_path(
     path: Location,
     profiler: Profiler,
@@ -98,7 +118,8 @@ def _of_path(
     on_input: Callable[[Input], None] | None,
 ) -> Summary:
     is_model = main_file(path) is not None
-    logs, skipped = find_logs(path) if path.is_dir() and not is_model else ([], [])
+    files, skipped = find_files(path) if path.is_dir() and not is_model else ([], [])
+    logs = [file for file in files if file.is_log]
     has_checkpoint = find_checkpoint(path) is not None
     if logs:
         of_logs = dataclasses.replace(profiler, type=EVENT, format="tfrecord", folder=path)
@@ -106,6 +127,8 @@ def _of_path(
         summary.findings += skipped
     elif has_checkpoint and not is_model:
         return Summary(type=None, format="checkpoint", variables=_variables(path))
+    elif any(map(holds_records, files)) and not any(f.place.name in MAIN_FORMATS for f in files):
+        return profile_with(profiler, str(path), jobs, progress).summary()
     else:
         file = file_in(path)
         with file.open() as stream:
@@ -127,8 +150,8 @@ def _of_input(
 ) -> Summary:
     if on_input:
         on_input(source)
-    tally = Tally(source, os.path.basename(source.name))
-    summary = tally.profile(_ONLY_READING, progress).summary()
+    tally = Tally(source, os.path.basename(source.name), _ONLY_READING)
+    summary = tally.profile(progress).summary()
     summary.findings = [finding.model_copy(update={"file": None}) for finding in summary.findings]
     if tally.only_message is None:
         return summary

@@ -44,7 +44,7 @@ def test_help_has_examples_with_options_that_exist(command):
         ("valdate g", "validate"),
         ("validate", "FILE"),
         ("validate g --type GrapDef", "tensorflow.GraphDef"),
-        ("validate g --from rows", "tfrecord"),
+        ("validate g --from csv", "tfrecord"),
         ("validate g --disable unknown-inptu", "unknown-input"),
         ("validate g --ops missing", "missing: error: "),
         ("convert missing", "missing: error: "),

@@ -17,12 +17,13 @@ from tfmodels import (
     summarize,
     validate,
 )
-from tfmodels.datasets import events, features, tallies
+from tfmodels.datasets import events, features
+from tfmodels.features import names
 
 
 @pytest.fixture
 def few_names(monkeypatch):
-    for module in (events, features, tallies):
+    for module in (events, features, names):
         monkeypatch.setattr(module, "MOST_NAMES", 4)
 
 
@@ -84,7 +85,7 @@ def test_a_curve_is_bounded_and_keeps_its_spikes_however_it_is_split(tmp_path):
     assert {points[0], points[777], points[1001], points[-1]} <= set(whole.points) <= set(points)
     cuts = [0, 3, 150, 1100, len(points)]
     logs = [
-        write_log(tmp_path / f"events.out.tfevents.{n}", points[cuts[n] : cuts[n + 1]][::-1])
+        write_log(tmp_path / f"events.out.tfevents.{n}", points[cuts[n] : cuts[n + 1]])
         for n in range(4)
     ]
     parts = list(map(profile_files, logs))

@@ -115,8 +115,9 @@ def test_bad_arguments_are_refused_before_any_work(tmp_path):
     paths = write_shards(tmp_path, regular_shards(1))
     with pytest.raises(FileNotFoundError):
         validate_dataset([*paths, tmp_path / "absent"], progress=pytest.fail)
-    with pytest.raises(IsADirectoryError, match=r"try .*\*"):
-        validate_dataset(tmp_path)
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(FileNotFoundError, match="no file in it"):
+        validate_dataset(tmp_path / "empty")
     for options in ({"jobs": 0}, {"disable": ["nothing"]}, {"type": "Nothing"}):
         with pytest.raises(ValueError, match=r"jobs|othing"):
             validate_dataset(paths, **options)

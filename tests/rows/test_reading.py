@@ -56,9 +56,8 @@ def test_typed_scalars_agree_with_to_numpy(values_of, tensor):
 
 def test_only_scalars_give_rows(values_of):
     number, vector = from_numpy(np.float32(1)), from_numpy(np.ones(3, "f4"))
-    others = [tensor_event(number, "hparams"), tensor_event(vector, None)]
-    others.append(tensor_event(from_numpy(b"text"), None))
-    assert values_of(*others, tensor_event(number, None)) == [1]
+    others = [tensor_event(vector, None), tensor_event(from_numpy(b"text"), None)]
+    assert values_of(*others, tensor_event(number, None), tensor_event(number, "hparams")) == [1]
 
 
 def test_a_scalar_that_is_not_one_number_is_named(values_of):

@@ -1,9 +1,12 @@
 """The rules for a data set as a whole."""
 
-from collections import Counter
+import itertools
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from tfmodels.checks.faults import listing
 from tfmodels.diagnostics.faults import Severity
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.paths import Path, pointer
@@ -16,6 +19,7 @@ FEATURE_RULES = {
     "missing": "feature-presence-changes",
     "present": "feature-presence-changes",
 }
+_SHARD = re.compile(r"(.*-)([0-9]{1,9})(-of-([0-9]{1,9})(?![0-9])[^/]*)", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -39,6 +43,7 @@ def usual(files: Sequence[FileFacts], trait: Callable[[FileFacts], str | None]) 
 def file_findings(files: Sequence[FileFacts]) -> Iterator[Finding]:
     yield from type_findings(files)
     yield from _unusual(files, _encoding, "warning", "mixed-formats")
+    yield from _missing_shards(files)
 
 
 def type_findings(files: Sequence[FileFacts]) -> Iterator[Finding]:
@@ -70,6 +75,30 @@ def _extent(oddity: Oddity, place: Place) -> str:
     if unplaced and place is oddity.places[-1]:
         parts.append(f"{count(unplaced, 'record')} of later files")
     return f"; this holds for {' and '.join(parts)}" if parts else ""
+
+
+def _missing_shards(files: Sequence[FileFacts]) -> Iterator[Finding]:
+    """One finding for each set of names like train-00001-of-00004, on the first that is absent."""
+    sets: dict[tuple[str, str, int], list[str]] = defaultdict(list)
+    for file in files:
+        if match := _SHARD.fullmatch(file.name):
+            start, number, end, total = match.groups()
+            sets[start, end, int(total)].append(number)
+    for (start, end, total), digits in sets.items():
+        numbers, width = set(map(int, digits)), min(map(len, digits))
+        # Some tools count from 1.
+        expected = range(1, total + 1) if total in numbers and 0 not in numbers else range(total)
+        if lacking := total - sum(number in expected for number in numbers):
+            absent = (f"{number:0{width}}" for number in expected if number not in numbers)
+            first = next(absent)
+            problem = f"the data set lacks {lacking:,} of its {total:,} shards: "
+            yield Finding(
+                severity="warning",
+                rule="missing-shard",
+                path="",
+                message=problem + listing(itertools.chain([first], absent), lacking),
+                file=start + first + end,
+            )
 
 
 def _encoding(file: FileFacts) -> str:

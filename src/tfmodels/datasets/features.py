@@ -1,22 +1,13 @@
-"""The profile of each feature: counted over one file, and merged over many."""
+"""The profile of each feature: that of one file, and merged over many."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
-from tfmodels.datasets.tallies import (
-    MOST_NAMES,
-    MOST_RECORDS,
-    FirstNames,
-    InFile,
-    Occurrences,
-    grouped,
-)
-from tfmodels.features.values import FLOAT_LIST, INT64_LIST, NO_KIND, contents
+from tfmodels.datasets.tallies import InFile, Occurrences, grouped
+from tfmodels.features.names import MOST_NAMES
+from tfmodels.features.tally import MOST_LENGTHS, MOST_RECORDS, Count, FeatureCounter, FeatureTally
 
-# A feature with more lengths than this has no usual one.
-_MOST_LENGTHS = 64
 _ODD_SHARE = 0.05
 _FEWEST_USUAL = 4
 
@@ -58,7 +49,7 @@ class FeatureProfile:
     def merged(cls, parts: "list[FeatureProfile]", elsewhere: list[Occurrences]) -> Self:
         """`elsewhere` holds the records of the files in which the feature never occurs."""
         lengths = _merged_traits(part.lengths for part in parts)
-        has_lengths = len(lengths) <= _MOST_LENGTHS and all(part.lengths for part in parts)
+        has_lengths = len(lengths) <= MOST_LENGTHS and all(part.lengths for part in parts)
         numbers = [number for part in parts for number in part.span]
         # Of 1 and 1.0, the same one must win in any order.
         numbers.sort(key=lambda number: (number, repr(number)))
@@ -107,106 +98,31 @@ def _merged_traits(parts: Iterable[dict[_Trait, Occurrences]]) -> dict[_Trait, O
     return {trait: Occurrences.merged(group) for trait, group in groups}
 
 
-class _Tally:
-    """One feature, while a file is read."""
-
-    def __init__(self, name: str, earlier: InFile) -> None:
-        self.name = name
-        self.missing = list(earlier.records)
-        self._file = earlier.file
-        self._kinds: dict[str, InFile] = {}
-        self._lengths: dict[int, InFile] = {}
-        self._min_length, self._max_length = math.inf, 0
-        self._minimum, self._maximum = math.inf, -math.inf
-        self._not_finite = 0
-
-    def add(self, record: int, kind: str, length: int) -> None:
-        if kind not in self._kinds:
-            self._kinds[kind] = InFile(self._file)
-        self._kinds[kind].add(record)
-        if length not in self._lengths:
-            self._min_length = min(self._min_length, length)
-            self._max_length = max(self._max_length, length)
-            if len(self._lengths) > _MOST_LENGTHS:
-                return
-            self._lengths[length] = InFile(self._file)
-        self._lengths[length].add(record)
-
-    def add_values(self, kind: str, values: Sequence[Any]) -> None:
-        # Finite float32s cannot overflow a sum of doubles.
-        if kind == FLOAT_LIST and not math.isfinite(sum(values)):
-            finite = list(filter(math.isfinite, values))
-            self._not_finite += len(values) - len(finite)
-            values = finite
-        if values and kind in (FLOAT_LIST, INT64_LIST):
-            if (least := min(values)) < self._minimum:
-                self._minimum = least
-            if (greatest := max(values)) > self._maximum:
-                self._maximum = greatest
-
-    def profile(self, total: int) -> FeatureProfile:
-        count = sum(place.count for place in self._kinds.values())
-        first = sorted(record for place in self._kinds.values() for record in place.records)
-        lengths = self._lengths if len(self._lengths) <= _MOST_LENGTHS else {}
-        return FeatureProfile(
-            name=self.name,
-            present=Occurrences.of(InFile(self._file, count, first[:MOST_RECORDS])),
-            missing=Occurrences.of(InFile(self._file, total - count, self.missing)),
-            kinds={kind: Occurrences.of(self._kinds[kind]) for kind in sorted(self._kinds)},
-            lengths={length: Occurrences.of(lengths[length]) for length in sorted(lengths)},
-            min_length=int(self._min_length),
-            max_length=self._max_length,
-            span=[self._minimum, self._maximum] if self._minimum <= self._maximum else [],
-            not_finite=self._not_finite,
-            has_length_in_each_file=any(is_usual(each.count, count) for each in lengths.values()),
-            is_decided_in_each_file=is_usual(max(count, total - count), total),
-            fills_a_file=is_usual(count, total),
-        )
+def table_of(counter: FeatureCounter, file: str) -> FeatureTable:
+    total = counter.records.count
+    profiles = [_profile_of(tally, file, total) for tally in counter.names.in_order()]
+    return FeatureTable(_in_file(counter.records, file), profiles, counter.names.has_more)
 
 
-class FeatureCounter:
-    """Makes the `FeatureTable` of one file, from the features or feature lists of each record."""
+def _profile_of(tally: FeatureTally, file: str, total: int) -> FeatureProfile:
+    count = sum(each.count for each in tally.kinds.values())
+    first = sorted(record for each in tally.kinds.values() for record in each.records)
+    lengths = tally.lengths if len(tally.lengths) <= MOST_LENGTHS else {}
+    return FeatureProfile(
+        name=tally.name,
+        present=Occurrences.of(InFile(file, count, first[:MOST_RECORDS])),
+        missing=Occurrences.of(InFile(file, total - count, tally.missing)),
+        kinds={kind: _in_file(tally.kinds[kind], file) for kind in sorted(tally.kinds)},
+        lengths={length: _in_file(lengths[length], file) for length in sorted(lengths)},
+        min_length=tally.min_length,
+        max_length=tally.max_length,
+        span=tally.span(),
+        not_finite=tally.not_finite,
+        has_length_in_each_file=any(is_usual(each.count, count) for each in lengths.values()),
+        is_decided_in_each_file=is_usual(max(count, total - count), total),
+        fills_a_file=is_usual(count, total),
+    )
 
-    def __init__(self, file: str) -> None:
-        self._records = InFile(file)
-        self._names: FirstNames[str, _Tally] = FirstNames(self._new_tally)
-        # The features that have been missing so seldom that the next such record is still noted.
-        self._watched: dict[str, _Tally] = {}
 
-    def add_features(self, record: int, features: Mapping[str, Any]) -> None:
-        names = self._names
-        for name, feature in features.items():
-            if tally := names.tallies.get(name) or names.start(name):
-                kind, values = contents(feature)
-                tally.add(record, kind, len(values))
-                tally.add_values(kind, values)
-        self._end_record(record, features)
-
-    def add_feature_lists(self, record: int, lists: Mapping[str, Any]) -> None:
-        names = self._names
-        for name, feature_list in lists.items():
-            if tally := names.tallies.get(name) or names.start(name):
-                steps = list(map(contents, feature_list.feature))
-                kinds = sorted({kind for kind, _ in steps} - {NO_KIND})
-                tally.add(record, ", ".join(kinds) or NO_KIND, len(steps))
-                for step in steps:
-                    tally.add_values(*step)
-        self._end_record(record, lists)
-
-    def table(self) -> FeatureTable:
-        profiles = [tally.profile(self._records.count) for tally in self._names.in_order()]
-        return FeatureTable(Occurrences.of(self._records), profiles, self._names.has_more)
-
-    def _new_tally(self, name: str) -> _Tally:
-        tally = _Tally(name, self._records)
-        if len(tally.missing) < MOST_RECORDS:
-            self._watched[name] = tally
-        return tally
-
-    def _end_record(self, record: int, present: Mapping[str, object]) -> None:
-        self._records.add(record)
-        for name in self._watched.keys() - present.keys():
-            missing = self._watched[name].missing
-            missing.append(record)
-            if len(missing) == MOST_RECORDS:
-                del self._watched[name]
+def _in_file(count: Count, file: str) -> Occurrences:
+    return Occurrences.of(InFile(file, count.count, count.records))

@@ -2,20 +2,21 @@
 
 import contextlib
 import dataclasses
-import errno
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TypeAlias, Unpack
 
+from tfmodels.datasets.folders import listing_of
 from tfmodels.datasets.jobs import Progress, spread
 from tfmodels.datasets.profile import Profile, merge_profiles
 from tfmodels.datasets.profiler import Profiler
+from tfmodels.datasets.reports import merge_reports
 from tfmodels.descriptors.registry import Registry
-from tfmodels.diagnostics.findings import Report
+from tfmodels.diagnostics.findings import Finding, Report
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.model import Message
-from tfmodels.storage import Location, PathLike, locate
+from tfmodels.storage import PathLike, locate
 from tfmodels.validation.inputs import Validation
 from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
 
@@ -39,7 +40,8 @@ def profile_files(
     """Judge and profile files in one pass, in memory that does not grow with their records.
 
     Args:
-        paths: A file, or several. Findings name each as it is given here.
+        paths: Files or folders. Findings name each as it is given here. A folder stands for its
+            event files at any depth, or else for its record files.
         type: The type of the records. It is recognised in each file if left out.
         jobs: How many processes share the files. The result does not depend on it.
         progress: Is called now and then with the bytes that have been read, and those of all files.
@@ -114,7 +116,7 @@ def validate_files(
     """
     checks = checks_for("validate_files", checks, options)
     validation = Validation(type, format, checks, ignore_unknown, registry, limits)
-    names = _names(paths)
+    names = names_of(paths)
     sizes = [0] * len(names)
     for index, name in enumerate(names):
         with contextlib.suppress(OSError):
@@ -144,24 +146,39 @@ def profiler_for(
 
 
 def profile_with(profiler: Profiler, paths: Paths, jobs: int, progress: Progress | None) -> Profile:
-    names = list(dict.fromkeys(_names(paths)))
-    if not names:
+    names: list[str] = []
+    notes: list[Report] = []
+    for name in names_of(paths):
+        if (place := profiler.place_of(name)).is_dir():
+            listed, skipped, unchecked = listing_of(place)
+            names += listed
+            skipped = [each for each in skipped if each.rule not in profiler.options.disable]
+            notes.append(_note(skipped, unchecked))
+        else:
+            names.append(name)
+    if not (names := list(dict.fromkeys(names))):
         raise ValueError("a data set needs at least one file")
-    sizes = [_size(profiler.place_of(name)) for name in names]
-    return merge_profiles(spread(profiler, names, sizes, jobs, progress))
+    # A slip in a name raises now, and not after hours of work on the other files.
+    sizes = [profiler.place_of(name).size() for name in names]
+    profile = merge_profiles(spread(profiler, names, sizes, jobs, progress))
+    if notes:
+        whole = merge_reports([profile.judged, *notes], limits=profiler.limits)
+        profile.judged = whole.model_copy(
+            update=profile.judged.model_dump(include={"type", "format"})
+        )
+    return profile
 
 
-def _names(paths: Paths) -> list[str]:
+def _note(findings: list[Finding], unchecked: list[str]) -> Report:
+    return Report(
+        valid=True, type=None, format=None, truncated=False, findings=findings, unchecked=unchecked
+    )
+
+
+def names_of(paths: Paths) -> list[str]:
     return [
         os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
     ]
-
-
-def _size(place: Location) -> int:
-    """Raises now for a slip in a name, and not after hours of work on the other files."""
-    if place.is_dir():
-        raise place.error(errno.EISDIR, f"a data set is a list of files; try {place / '*'}")
-    return place.size()
 
 
 def _validate(validation: Validation, name: str, progress: Progress | None) -> Report | OSError:

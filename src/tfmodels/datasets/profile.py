@@ -1,9 +1,9 @@
 """`Profile` and `merge_profiles`."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict, Field
 
 from tfmodels.datasets.differences import (
     FileFacts,
@@ -16,17 +16,20 @@ from tfmodels.datasets.events import EventTable
 from tfmodels.datasets.features import FeatureTable
 from tfmodels.datasets.oddities import summary_of
 from tfmodels.datasets.reports import merge_reports, shared
-from tfmodels.datasets.tallies import MOST_NAMES, merged_counts
-from tfmodels.diagnostics.findings import Finding, Report
+from tfmodels.datasets.tallies import merged_counts
+from tfmodels.diagnostics.findings import Finding, Report, _Growing
 from tfmodels.diagnostics.limits import Limits
-from tfmodels.features.values import SEQUENCE_EXAMPLE
+from tfmodels.features.expectations import Presence, Totals
+from tfmodels.features.names import MOST_NAMES
+from tfmodels.features.values import NO_KIND, SEQUENCE_EXAMPLE
 from tfmodels.summaries.model import FeatureSummary, Summary
 from tfmodels.summaries.parts import FieldSummary
+from tfmodels.validation.examples import Found, total_findings
 
 _MERGED_AT_ONCE = 32
 
 
-class Profile(BaseModel):
+class Profile(_Growing):
     """What was learnt about some files of a data set, in a form that merges.
 
     Get one from `profile_files`, and ask it for its `summary` and its `report`. To move it between
@@ -44,13 +47,15 @@ class Profile(BaseModel):
     feature_lists: FeatureTable
     events: EventTable
     field_counts: dict[str, int]
+    # What the schemas ask of the whole.
+    totals: list[Totals] = Field(default_factory=list)
 
     def summary(self) -> Summary:
         """What the files hold, as `summarize` gives it, with the findings about each file."""
         counts = [file.records for file in self.files]
         features, feature_lists = self._features()
         # A summary names one type, so it must say which files hold another.
-        judged = self._judged_with(type_findings(self.files))
+        judged = self._judged_with([*type_findings(self.files), *self.events.findings()])
         return Summary(
             type=usual(self.files, lambda file: file.type),
             format=usual(self.files, lambda file: file.format),
@@ -62,7 +67,7 @@ class Profile(BaseModel):
             features=features,
             feature_lists=feature_lists,
             events=self.events.kinds,
-            tags=[tag.summary() for tag in self.events.tags],
+            tags=self.events.summaries(),
             more_names=self._has_more_features() or self.events.has_more,
             findings=judged.findings,
             truncated=judged.truncated,
@@ -77,11 +82,29 @@ class Profile(BaseModel):
             file_findings(self.files),
             feature_findings(features, (None, holder, "feature")),
             feature_findings(feature_lists, (None, "featureLists", "featureList")),
+            self._total_findings(type),
+            self.events.findings(),
         )
         unchecked = [f"Only the first {MOST_NAMES:,} features by name were compared."]
         report = self._judged_with(differences, unchecked if self._has_more_features() else [])
         format = usual(self.files, lambda file: file.format)
         return report.model_copy(update={"type": type, "format": format})
+
+    def _total_findings(self, type: str | None) -> Iterator[Finding]:
+        tables = (self.features, self.feature_lists)
+        by_name = [{each.name: each for each in table.profiles} for table in tables]
+
+        def found(wanted: Presence) -> Found | None:
+            if (feature := by_name[wanted.has_steps].get(wanted.name)) is None:
+                return None if tables[wanted.has_steps].has_more else (0, {})
+            present = feature.present.count
+            if not wanted.has_steps and NO_KIND in feature.kinds:
+                present -= feature.kinds[NO_KIND].count
+            places = [{"file": at.file, "record": at.records[0]} for at in feature.missing.places]
+            return present, next(iter(places), {})
+
+        for totals in self.totals:
+            yield from total_findings(totals, type, self.features.records.count, found)
 
     def _judged_with(self, differences: Iterable[Finding], unchecked: Iterable[str] = ()) -> Report:
         findings = [finding for finding in differences if finding.rule not in self.disabled]
@@ -120,12 +143,23 @@ def merge_profiles(profiles: Iterable[Profile]) -> Profile:
     """
     held: list[Profile] = []
     for profile in profiles:
-        held.append(profile)
-        if len(held) == _MERGED_AT_ONCE:
-            held = [_merged(held)]
+        hold(held, profile)
     if not held:
         raise ValueError("there is no profile to merge")
     return _merged(held)
+
+
+def hold(held: list[Profile], profile: Profile) -> None:
+    """Add to a short list of profiles. Only those of like size merge, which keeps time linear."""
+    held.append(profile)
+    alike = [each for each in held if _level(each) == _level(profile)]
+    if len(alike) >= _MERGED_AT_ONCE:
+        held[:] = [each for each in held if _level(each) != _level(profile)]
+        hold(held, _merged(alike))
+
+
+def _level(profile: Profile) -> int:
+    return (len(profile.files).bit_length() - 1) // (_MERGED_AT_ONCE.bit_length() - 1)
 
 
 def _merged(parts: list[Profile]) -> Profile:
@@ -139,4 +173,5 @@ def _merged(parts: list[Profile]) -> Profile:
         feature_lists=FeatureTable.merged([part.feature_lists for part in parts]),
         events=EventTable.merged([part.events for part in parts]),
         field_counts=merged_counts(part.field_counts for part in parts),
+        totals=sorted({each for part in parts for each in part.totals}, key=repr),
     )

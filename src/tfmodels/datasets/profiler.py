@@ -8,20 +8,22 @@ from typing import IO
 
 from tfmodels.datasets.differences import FEATURE_RULES, FileFacts
 from tfmodels.datasets.events import EventCounter
-from tfmodels.datasets.features import FeatureCounter
+from tfmodels.datasets.features import table_of
 from tfmodels.datasets.jobs import Progress
 from tfmodels.datasets.profile import Profile
 from tfmodels.datasets.reports import in_file
 from tfmodels.datasets.tallies import merged_counts
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
+from tfmodels.features.expectations import Totals
+from tfmodels.features.values import catalog_type
 from tfmodels.formats.reading import Reading
 from tfmodels.io.inputs import Data, Input
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT
-from tfmodels.rows.features import EXAMPLE, SEQUENCE_EXAMPLE, catalog_type, features_of
 from tfmodels.storage import Location, locate
 from tfmodels.summaries.fields import set_fields
+from tfmodels.validation.examples import EXAMPLE_TYPES, ExampleCounts
 from tfmodels.validation.options import Checks
 from tfmodels.validation.reporting import report_on
 
@@ -33,35 +35,35 @@ class Tally:
         only_message: The message of an input that is no record file, unless it was counted.
     """
 
-    def __init__(self, source: Input, name: str) -> None:
+    def __init__(self, source: Input, name: str, options: Checks) -> None:
         self.only_message: Message | None = None
         self._messages = 0
-        self._source, self._name = source, name
-        self._features, self._lists = FeatureCounter(name), FeatureCounter(name)
-        self._events = EventCounter(os.path.dirname(name) or ".")
+        self._source, self._name, self._options = source, as_text(name), options
+        self._examples = ExampleCounts(source, options._options)
+        self._events = EventCounter(os.path.dirname(self._name) or ".", self._name)
         self._fields: Counter[str] = Counter()
 
     def add(self, reading: Reading) -> None:
-        message, source = reading.message, self._source
-        self._messages += 1
+        message = reading.message
         type = catalog_type(message)
-        if type in (EXAMPLE, SEQUENCE_EXAMPLE):
-            features, lists = features_of(message)
-            self._features.add_features(source.record or 0, features)
-            if type == SEQUENCE_EXAMPLE:
-                self._lists.add_feature_lists(source.record or 0, lists)
-        elif type == EVENT:
+        if type in EXAMPLE_TYPES:
+            return
+        self._messages += 1
+        if type == EVENT:
             self._events.add(message)
         else:
             self._fields.update(each.proto_name for each, _ in set_fields(message))
-            if not source.has_records:
+            if not self._source.has_records:
                 self.only_message = message
 
-    def profile(self, options: Checks, progress: Progress | None) -> Profile:
+    def profile(self, progress: Progress | None) -> Profile:
         """Reads the input."""
-        source = self._source
-        report = report_on(source, options, on_message=self.add, progress=progress)
-        if report.type in (EXAMPLE, SEQUENCE_EXAMPLE):
+        source, options, examples = self._source, self._options, self._examples
+        report = report_on(
+            source, options, examples=examples, on_message=self.add, progress=progress
+        )
+        messages = self._messages + examples.features.records.count
+        if report.type in EXAMPLE_TYPES:
             # That rule blames the later record. Over the whole data set, the majority decides.
             report.findings = [f for f in report.findings if f.rule != FEATURE_RULES["kind"]]
         facts = FileFacts(
@@ -70,18 +72,24 @@ class Tally:
             format=report.format,
             compression=source.compression,
             size=source.size or source.bytes_read,
-            records=None if self._messages and not source.has_records else self._messages,
+            records=None if messages and not source.has_records else messages,
         )
         return Profile(
             files=[facts],
             judged=in_file(self._name, report),
             most_findings=source.limits.findings,
             disabled=sorted({*options.disable, *(() if options else FEATURE_RULES.values())}),
-            features=self._features.table(),
-            feature_lists=self._lists.table(),
+            features=table_of(examples.features, self._name),
+            feature_lists=table_of(examples.lists, self._name),
             events=self._events.table(),
             field_counts=merged_counts([self._fields]),
+            totals=[] if examples.totals == Totals() else [examples.totals],
         )
+
+
+def as_text(name: str) -> str:
+    """A file's name may hold bytes that are no UTF-8, which JSON cannot."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +120,7 @@ class Profiler:
     def of_data(
         self, data: Data | IO[bytes], name: str, progress: Progress | None = None
     ) -> Profile:
-        return Tally(self.input(data, name), name).profile(self.options, progress)
+        return Tally(self.input(data, name), name, self.options).profile(progress)
 
     def input(self, data: Data | IO[bytes], name: str) -> Input:
         return Input(

@@ -1,13 +1,10 @@
 """Counts in bounded memory. Each keeps what sorts first, so that merges agree in any order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-# Some files give each record names of its own.
-MOST_NAMES = 10_000
-MOST_RECORDS = 5
 _MOST_FILES = 10
 
 _Key = TypeVar("_Key", bound=Any)
@@ -21,11 +18,6 @@ class InFile:
     file: str
     count: int = 0
     records: list[int] = field(default_factory=list)
-
-    def add(self, record: int) -> None:
-        self.count += 1
-        if self.count <= MOST_RECORDS:
-            self.records.append(record)
 
 
 @dataclass(slots=True)
@@ -44,41 +36,6 @@ class Occurrences:
         places = (place for part in parts for place in part.places)
         first = sorted(places, key=lambda place: (place.file, place.records))[:_MOST_FILES]
         return cls(sum(part.count for part in parts), first)
-
-
-class FirstNames(Generic[_Key, _Value]):
-    """Tallies by name, for the `MOST_NAMES` names that sort first. Those have missed nothing.
-
-    Attributes:
-        tallies: Look names up here, and call `start` for those that are absent.
-        has_more: Whether any name was left out.
-    """
-
-    def __init__(self, new_tally: Callable[[_Key], _Value]) -> None:
-        self.tallies: dict[_Key, _Value] = {}
-        self.has_more = False
-        self._new_tally = new_tally
-        self._last: _Key | None = None
-
-    def start(self, name: _Key) -> _Value | None:
-        """The tally for a new name, or None if that name sorts too late."""
-        if len(self.tallies) == 2 * MOST_NAMES:
-            self._prune()
-        if self._last is not None and name > self._last:
-            return None
-        tally = self.tallies[name] = self._new_tally(name)
-        return tally
-
-    def in_order(self) -> list[_Value]:
-        self._prune()
-        return list(self.tallies.values())
-
-    def _prune(self) -> None:
-        names = sorted(self.tallies)
-        if len(names) > MOST_NAMES:
-            del names[MOST_NAMES:]
-            self.has_more, self._last = True, names[-1]
-        self.tallies = {name: self.tallies[name] for name in names}
 
 
 def grouped(pairs: Iterable[tuple[_Key, _Value]]) -> list[tuple[_Key, list[_Value]]]:

@@ -65,6 +65,8 @@ def values_problems(
     if kind not in (spec.kind, NO_KIND):
         yield "feature-kind", f"has {kind}, but {owner} expects {spec.kind}"
         return
+    if kind == NO_KIND and spec.shape is None:
+        return
     if expected := _expected_length(len(values), spec):
         yield "feature-length", f"has {count(len(values), 'value')}, but {owner} expects {expected}"
     if spec.domain:

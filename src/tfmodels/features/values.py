@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 EXAMPLE, SEQUENCE_EXAMPLE = "tensorflow.Example", "tensorflow.SequenceExample"
 BYTES_LIST, FLOAT_LIST, INT64_LIST, NO_KIND = "bytes_list", "float_list", "int64_list", "empty"
+# By the numbers of their fields in `Feature`.
+KINDS = (NO_KIND, BYTES_LIST, FLOAT_LIST, INT64_LIST)
 FLOAT32 = Float()
 LIST_PREFIX = "feature_lists."
 
@@ -56,3 +58,12 @@ def columns_of(example: Any) -> tuple[Mapping[str, Feature], Mapping[str, Featur
             column = LIST_PREFIX + column
         renamed[column] = steps
     return features, renamed
+
+
+def row_of(example: Any) -> dict[str, list[Any]]:
+    """A new list of values for each feature, and a list of such lists for each feature list."""
+    features, lists = columns_of(example)
+    row = {name: list(contents(feature)[1]) for name, feature in features.items()}
+    for name, steps in lists.items():
+        row[name] = [list(contents(step)[1]) for step in steps.feature]
+    return row

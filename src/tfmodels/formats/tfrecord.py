@@ -2,20 +2,19 @@
 
 import struct
 from collections.abc import Iterator
-from typing import IO
+from io import BufferedReader
 
 from google_crc32c import value as crc32c
 
-from tfmodels.formats.checksums import masked
 from tfmodels.formats.framing import LARGEST_READ, BrokenInput, Record, cut_short, read_large
 
-_HEADER = struct.Struct("<QI")
-HEADER_SIZE, _FOOTER_SIZE = _HEADER.size, 4
-_REMEMBERED_HEADERS = 4096
+_HEADER, _SIZE, _CHECKSUM = struct.Struct("<QI"), struct.Struct("<Q"), struct.Struct("<I")
+HEADER_SIZE = _HEADER_SIZE = _HEADER.size
+_FOOTER_SIZE = 4
 
 
 def checksum(data: bytes) -> bytes:
-    return masked(crc32c(data)).to_bytes(4, "little")
+    return _CHECKSUM.pack(_checksum(data))
 
 
 def starts_with_record(head: bytes) -> bool:
@@ -28,18 +27,18 @@ def starts_with_record(head: bytes) -> bool:
     return end < len(head) and head[end : end + _FOOTER_SIZE] == checksum(head[HEADER_SIZE:end])
 
 
-def split(stream: IO[bytes], most_bytes: int) -> Iterator[Record]:
+def split(stream: BufferedReader, most_bytes: int) -> Iterator[Record]:
     read = stream.read
-    # Most records share their size with an earlier one, which spares a checksum.
-    sizes: dict[bytes, int] = {}
     start = 0
     try:
-        while header := read(HEADER_SIZE):
-            size = sizes.get(header)
-            if size is None:
-                size = _declared_size(header)
-                if len(sizes) < _REMEMBERED_HEADERS:
-                    sizes[header] = size
+        while held := stream.peek():
+            records, used = _sound_records(held, min(len(held), most_bytes - start), start)
+            yield from records
+            start += len(read(used))
+            # The next record is damaged, or reaches past what the stream holds.
+            if not (header := read(HEADER_SIZE)):
+                return
+            size = _declared_size(header)
             end = start + HEADER_SIZE + size + _FOOTER_SIZE
             is_small = size <= LARGEST_READ and end <= most_bytes
             data = read(size) if is_small else read_large(stream, size, end, most_bytes)
@@ -57,8 +56,42 @@ def split(stream: IO[bytes], most_bytes: int) -> Iterator[Record]:
 
 
 def frame(data: bytes) -> bytes:
-    size = len(data).to_bytes(8, "little")
+    size = _SIZE.pack(len(data))
     return b"".join((size, checksum(size), data, checksum(data)))
+
+
+def _sound_records(held: bytes, end: int, start: int) -> tuple[list[Record], int]:
+    """The whole and sound records at the head of `held[:end]`, and the bytes that they fill."""
+    records = []
+    at = 0
+    while at + _HEADER_SIZE <= end and not _word(held, at + 4):
+        first = at + _HEADER_SIZE
+        size = _word(held, at)
+        if not 0 <= size <= end - first - _FOOTER_SIZE:
+            break
+        stop = first + size
+        data = held[first:stop]
+        if _checksum(held[at : at + 8]) != _word(held, at + 8):
+            break
+        if _checksum(data) != _word(held, stop):
+            break
+        records.append((data, start + first))
+        at = stop + _FOOTER_SIZE
+    return records, at
+
+
+def _checksum(data: bytes) -> int:
+    """`checksums.masked_checksum`, in machine numbers."""
+    crc: int = crc32c(data)
+    return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+
+
+def _word(data: bytes, at: int) -> int:
+    number = 0
+    for index in range(4):
+        byte = data[at + index]
+        number |= byte << 8 * index
+    return number
 
 
 def _declared_size(header: bytes) -> int:

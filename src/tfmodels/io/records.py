@@ -1,12 +1,14 @@
 """Reading a file of records, with their type recognised where it is not given."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Protocol
 
+from tfmodels.descriptors.registry import CATALOG
 from tfmodels.diagnostics.faults import RuleError
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log, Stop
-from tfmodels.formats import Format
+from tfmodels.formats import FORMATS, Format
 from tfmodels.formats.framing import BrokenInput, Record
 from tfmodels.formats.reading import Reading
 from tfmodels.io.single import EMPTY, attempt, name_better_type
@@ -20,6 +22,22 @@ _TENSORFLOW_STOPS = {
     "gzip": "the file has an empty gzip member here",
     "zlib": "a second zlib stream starts here, as after `cat`",
 }
+_EXAMPLE = "tensorflow.Example"
+# Features, its map's entry, Feature and the list.
+_EXAMPLE_DEPTH = 4
+
+
+class Shortcut(Protocol):
+    """Deals with the usual records of a file of Examples, without making messages.
+
+    Attributes:
+        stride: Of the records that it takes, one in so many gives a reading that has no message.
+    """
+
+    stride: int
+
+    def take(self, data: bytes, record: int) -> int:
+        """The number of messages in the record, or 0 to leave it to the general reader."""
 
 
 class RecordReader:
@@ -30,6 +48,8 @@ class RecordReader:
         placed_lines: The lines that findings were placed in, by number, up to a limit.
     """
 
+    shortcut: Shortcut | None = None
+
     def __init__(self, source: ByteSource, format: Format, asked: Reading, name: str) -> None:
         self._source, self._format, self._asked, self._name = source, format, asked, name
         self.index: int | None = None
@@ -37,10 +57,12 @@ class RecordReader:
         self._placed_bytes = 0
         self._data, self._start = b"", 0
         self._broken: BrokenInput | None = None
+        # Rows are read as the binary records that they make.
+        self._inner = format.inner or "binary"
 
     def readings(self, allow_unfinished: bool) -> Iterator[Reading]:
-        asked, inner = self._asked, self._format.inner
-        records, log = self._records(), asked.log
+        asked, inner = self._asked, self._inner
+        records, log = self._records() if self._format.inner else self._rows(), asked.log
         is_given = asked.descriptor is not None
         if not is_given:
             records = self._recognise(records, log)
@@ -51,10 +73,22 @@ class RecordReader:
             asked.descriptor,
             (asked.ignore_unknown, asked.with_places, asked.registry, asked.subclass),
         )
-        for self.index, (self._data, self._start) in enumerate(records):
-            log = log.successor()
+        take, stride = self._shortcut()
+        passed, index, messages_left = self._without_message(), -1, log.messages_left
+        for index, (data, start) in enumerate(records):
+            # A message takes up a byte at least, so this record cannot pass the limit.
+            if take and len(data) < messages_left and (messages := take(data, index)):
+                messages_left -= messages
+                if not index % stride:
+                    self.index = index
+                    yield passed
+                continue
+            self.index, self._data, self._start = index, data, start
+            log = Log(log.limits)
+            log.messages_left = messages_left
             reading = Reading(self._data, descriptor, inner, log, *options)
             attempt(reading)
+            messages_left = log.messages_left
             if log.items:
                 if self.index == 0 and is_given and (log.failed or log.unknown_bytes):
                     name_better_type(reading, in_records=True)
@@ -63,7 +97,7 @@ class RecordReader:
                     yield reading
                     return
             yield reading
-        yield from self._ending(0 if self.index is None else self.index + 1, allow_unfinished)
+        yield from self._ending(index + 1, allow_unfinished)
 
     def placed(self, finding: Finding) -> Finding:
         if self.index is None:
@@ -71,13 +105,15 @@ class RecordReader:
         place: dict[str, int | None]
         if self._format.is_text:
             place = {"line": self._start, "offset": None}
-            if self._data and self._start not in self.placed_lines:
+            if self._data and self._format.inner and self._start not in self.placed_lines:
                 self._placed_bytes += len(self._data)
                 if self._placed_bytes <= _PLACED_BYTES:
                     self.placed_lines[self._start] = self._data
         else:
             place = {"offset": self._start + (finding.offset or 0)}
-        return finding.model_copy(update={"record": self.index, **place})
+        # A bad row is found before any record is made, so only its line is known.
+        record = None if self._broken and not self._format.inner else self.index
+        return finding.model_copy(update={"record": record, **place})
 
     def _records(self) -> Iterator[Record]:
         stream = self._source.stream(has_lines=self._format.is_text)
@@ -85,6 +121,36 @@ class RecordReader:
             yield from self._format.split(stream, self._asked.log.limits.record_bytes)
         except BrokenInput as broken:
             self._broken = broken
+
+    def _shortcut(self) -> tuple[Callable[[bytes, int], int] | None, int]:
+        asked = self._asked
+        if (
+            self.shortcut is None
+            or self._inner != "binary"
+            or asked.subclass
+            or asked.log.limits.depth < _EXAMPLE_DEPTH
+            or asked.descriptor is None
+            or asked.descriptor.name != _EXAMPLE
+            or asked.descriptor is not CATALOG.find_message(_EXAMPLE)
+        ):
+            return None, 1
+        return self.shortcut.take, self.shortcut.stride
+
+    def _rows(self) -> Iterator[Record]:
+        """Reads all rows now, since the last one may change a column's kind or the type."""
+        from tfmodels.features.lines import read_lines
+
+        asked = self._asked
+        type = asked.descriptor and asked.descriptor.name
+        stream = self._source.stream(has_lines=True)
+        lines = FORMATS["jsonl"].split(stream, asked.log.limits.record_bytes)
+        try:
+            type, records = read_lines(lines, type)
+        except BrokenInput as broken:
+            # No row has come out, so the file cannot pass for an unfinished one.
+            self._broken, records, broken.is_cut = broken, iter(()), False
+        asked.descriptor = asked.descriptor or CATALOG.find_message(type or _EXAMPLE)
+        return records
 
     def _ending(self, count: int, allow_unfinished: bool) -> Iterator[Reading]:
         self.index, self._data = None, b""
@@ -119,7 +185,7 @@ class RecordReader:
 
     def _without_message(self) -> Reading:
         asked = self._asked
-        return Reading(b"", asked.descriptor, self._format.inner, Log(asked.log.limits))
+        return Reading(b"", asked.descriptor, self._inner, Log(asked.log.limits))
 
     def _recognise(self, records: Iterator[Record], log: Log) -> Iterator[Record]:
         """Find the type from the first records, and give all of them back."""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 EVENT = "tensorflow.Event"
 SCALARS_PLUGIN = "scalars"
+_MOST_TAGS = 100_000
 
 # A bfloat16 is the upper half of a float32.
 _STRUCT_CODES = {"bool": "B", "bfloat16": "f", "float16": "e", "float32": "f", "float64": "d"}
@@ -24,37 +25,45 @@ _STRUCT_CODES |= {"int8": "b", "int16": "h", "int32": "i", "int64": "q"}
 _STRUCT_CODES |= {"uint8": "B", "uint16": "H", "uint32": "I", "uint64": "Q"}
 
 
-def scalar_rows(event: Event, run: str, log: Log) -> Iterator[dict[str, str | float]]:
-    """A row for each scalar. One that claims to be a scalar and is none is logged as a loss."""
-    for index, value in enumerate(event.summary.value if event.summary else ()):
-        tag, scalar = tag_of(value), scalar_of(value)
-        if scalar is not None:
-            time = event.wall_time
-            yield {"run": run, "tag": tag, "step": event.step, "wall_time": time, "value": scalar}
-        elif plugin_of(value) == SCALARS_PLUGIN:
-            problem = (
-                f"{excerpt(tag)} gives no row: it is marked as a scalar, but is not one number"
-            )
-            log.loss("dropped-field", (None, "summary", "value", index), problem)
+class Scalars:
+    """Finds the scalars of one file. TensorFlow 1 names a tag's plugin only in its first value."""
+
+    def __init__(self) -> None:
+        self._plugins: dict[str, str] = {}
+
+    def rows(self, event: Event, run: str, log: Log) -> Iterator[dict[str, str | float]]:
+        """A row for each scalar. One that claims to be a scalar and is none is logged as a loss."""
+        for index, value in enumerate(event.summary.value if event.summary else ()):
+            tag, plugin = tag_of(value), self.plugin_of(value)
+            if (scalar := scalar_of(value, plugin)) is not None:
+                step, time = event.step, event.wall_time
+                yield {"run": run, "tag": tag, "step": step, "wall_time": time, "value": scalar}
+            elif plugin == SCALARS_PLUGIN:
+                problem = "gives no row: it is marked as a scalar, but is not one number"
+                path = (None, "summary", "value", index)
+                log.loss("dropped-field", path, f"{excerpt(tag)} {problem}")
+
+    def plugin_of(self, value: SummaryValue) -> str:
+        """The name of the TensorBoard plugin that the value is for, or nothing."""
+        data, tag = value.metadata.plugin_data if value.metadata else None, tag_of(value)
+        if not (data and data.plugin_name):
+            return self._plugins.get(tag, "")
+        if len(self._plugins) < _MOST_TAGS:
+            self._plugins[tag] = data.plugin_name
+        return data.plugin_name
 
 
 def tag_of(value: SummaryValue) -> str:
     return value.tag or value.node_name
 
 
-def plugin_of(value: SummaryValue) -> str:
-    """The name of the TensorBoard plugin that the value is for, or nothing."""
-    plugin = value.metadata.plugin_data if value.metadata else None
-    return plugin.plugin_name if plugin else ""
-
-
-def scalar_of(value: SummaryValue) -> float | None:
+def scalar_of(value: SummaryValue, plugin: str) -> float | None:
     """The number, or None for any other summary. A float32 gets the fewest digits that name it."""
     if value.simple_value is not None:
         return FLOAT32.shortest(value.simple_value)
     if value.tensor is None:
         return None
-    sizes, plugin = sizes_of(value.tensor), plugin_of(value)
+    sizes = sizes_of(value.tensor)
     # Other plugins write scalar tensors that mean nothing, such as the hparams plugin's zero.
     if (plugin == SCALARS_PLUGIN and set(sizes) <= {1}) or not (plugin or sizes):
         return _only_element(value.tensor)

@@ -1,38 +1,18 @@
 """`to_row` and `from_row`."""
 
-import base64
-import numbers
 from collections.abc import Mapping
 from typing import Any, TypeAlias, overload
 
+from tfmodels.codec import read_binary
+from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
-from tfmodels.features.values import FLOAT32, columns_of, contents
-from tfmodels.proto.tensorflow import (
-    BytesList,
-    Example,
-    Feature,
-    FeatureList,
-    FeatureLists,
-    Features,
-    FloatList,
-    Int64List,
-    SequenceExample,
-)
+from tfmodels.features.cells import RowError as RowError
+from tfmodels.features.cells import is_missing
+from tfmodels.features.values import row_of
+from tfmodels.features.writer import RowWriter
+from tfmodels.proto.tensorflow import Example, SequenceExample
 
 Row: TypeAlias = dict[str, list[Any]]
-
-_INT64 = range(-(2**63), 2**63)
-
-
-class RowError(TypeError, ValueError):
-    """A value cannot be a feature. `key` is its name in the row."""
-
-    def __init__(self, key: object, problem: str) -> None:
-        super().__init__(key, problem)
-        self.key = key
-
-    def __str__(self) -> str:
-        return f"{excerpt(self.key)} cannot be a feature: {self.args[1]}"
 
 
 def to_row(example: Example | SequenceExample) -> Row:
@@ -50,11 +30,7 @@ def to_row(example: Example | SequenceExample) -> Row:
     """
     if not isinstance(example, Example | SequenceExample):
         example = _from_google(example)
-    features, lists = columns_of(example)
-    row = {name: list(contents(feature)[1]) for name, feature in features.items()}
-    for name, steps in lists.items():
-        row[name] = [list(contents(step)[1]) for step in steps.feature]
-    return row
+    return row_of(example)
 
 
 @overload
@@ -71,7 +47,8 @@ def from_row(
     feature with no kind, and an empty array one of the array's kind.
 
     Args:
-        row: For each name a value, or a list, tuple or one-dimensional array of values.
+        row: For each name a value, or a list, tuple or one-dimensional array of values. Of a
+            pandas Series, the missing values are left out.
         type: `Example`, or `SequenceExample`, where each list of lists makes a feature list.
 
     Returns:
@@ -81,27 +58,24 @@ def from_row(
         RowError: If a value cannot be a feature. It is both a `TypeError` and a `ValueError`.
         TypeError: If `row` is no mapping, or `type` is another one.
     """
+    cells = row if row.__class__ is dict else as_dict(row)
+    data = RowWriter(is_sequence(type)).encode_alone(cells)
+    return read_binary(data, type.__descriptor__, Log())  # type: ignore[no-any-return]
+
+
+def as_dict(row: Any) -> dict[Any, Any]:
+    """Raises `TypeError`. A pandas Series has NaN for what is missing, whatever the column."""
     if not hasattr(row, "items"):
         raise TypeError(f"a row is a mapping of names to values, not {excerpt(row)}")
-    if type not in (Example, SequenceExample):
+    is_series = hasattr(row, "iloc")
+    return {name: value for name, value in row.items() if not (is_series and is_missing(value))}
+
+
+def is_sequence(type: object) -> bool:
+    """Raises `TypeError` for a type that no row makes."""
+    if type is not Example and type is not SequenceExample:
         raise TypeError(f"a row makes an Example or a SequenceExample, not {type!r}")
-    features, lists = {}, {}
-    for name, value in row.items():
-        try:
-            if not isinstance(name, str):
-                raise ValueError("its name must be a string")
-            name.encode()  # Refuses a lone surrogate.
-            if type is SequenceExample and _has_steps(value):
-                lists[name] = _feature_list(value)
-            else:
-                features[name] = _feature(value)
-        except ValueError as error:
-            raise RowError(name, str(error)) from None
-    if type is Example:
-        return Example(features=Features(feature=features))
-    return SequenceExample(
-        context=Features(feature=features), feature_lists=FeatureLists(feature_list=lists)
-    )
+    return type is SequenceExample
 
 
 def _from_google(message: object) -> Example | SequenceExample:
@@ -111,97 +85,3 @@ def _from_google(message: object) -> Example | SequenceExample:
     if name == "tensorflow.SequenceExample":
         return SequenceExample.model_validate(message)
     raise TypeError(f"expected an Example or a SequenceExample, not {type(message).__name__}")
-
-
-def _is_list(value: object) -> bool:
-    is_array = getattr(value, "ndim", 0) > 0 and not isinstance(value, memoryview)
-    return is_array or isinstance(value, list | tuple | range)
-
-
-def _has_steps(value: Any) -> bool:
-    if _array_kind(value) not in ("", "O"):
-        return bool(value.ndim > 1)
-    return _is_list(value) and any(map(_is_list, value))
-
-
-def _feature_list(steps: Any) -> FeatureList:
-    if not all(map(_is_list, steps)) or any(map(_has_steps, steps)):
-        raise ValueError("a feature list is a list of flat lists")
-    values = list(map(_values, steps))
-    # All steps share one kind, as parsers demand.
-    kinds = {
-        kind for step, given in zip(values, steps, strict=True) for kind in _kinds(step, given)
-    }
-    return FeatureList(feature=[_of_kind(step, kinds) for step in values])
-
-
-def _feature(value: object) -> Feature:
-    if _has_steps(value):
-        raise ValueError("it has several dimensions; flatten it, or make a SequenceExample")
-    values = _values(value)
-    return _of_kind(values, _kinds(values, value))
-
-
-def _values(given: Any) -> list[Any]:
-    # NumPy would turn a time into a count of some unit that the feature cannot name.
-    if _array_kind(given) in ("m", "M"):
-        raise ValueError("a time has no kind of feature; make it a number or a string")
-    if hasattr(given, "tolist") and not isinstance(given, memoryview):
-        given = given.tolist()
-    return list(given) if isinstance(given, list | tuple | range) else [given]
-
-
-def _array_kind(given: object) -> str:
-    return getattr(getattr(given, "dtype", None), "kind", "")
-
-
-def _kinds(values: list[Any], given: object) -> set[type]:
-    if not values:
-        kinds = {"b": int, "i": int, "u": int, "f": float, "S": bytes, "U": bytes, "T": bytes}
-        return {kinds[kind]} if (kind := _array_kind(given)) in kinds else set()
-    return set(map(_kind, {type(value): value for value in values}.values()))
-
-
-def _kind(value: object) -> type:
-    if isinstance(value, bytes | bytearray | memoryview | str | Mapping):
-        return bytes
-    array_kind = _array_kind(value)
-    if array_kind == "b" or (isinstance(value, numbers.Integral) and array_kind != "m"):
-        return int
-    if isinstance(value, float) or array_kind == "f":
-        return float
-    raise ValueError(f"{'None' if value is None else excerpt(value)} is no number, string or bytes")
-
-
-def _of_kind(values: list[Any], kinds: set[type]) -> Feature:
-    if bytes in kinds:
-        if len(kinds) > 1:
-            raise ValueError("it mixes strings and numbers")
-        return Feature(bytes_list=BytesList(value=list(map(_as_bytes, values))))
-    if float in kinds:
-        return Feature(float_list=FloatList(value=list(map(_as_float32, values))))
-    if int in kinds:
-        integers = list(map(int, values))
-        for extreme in (min(integers, default=0), max(integers, default=0)):
-            if extreme not in _INT64:
-                raise ValueError(f"{excerpt(extreme)} does not fit int64")
-        return Feature(int64_list=Int64List(value=integers))
-    return Feature()
-
-
-def _as_float32(value: float) -> float:
-    try:
-        rounded = FLOAT32.rounded(float(value))
-    except OverflowError:
-        raise ValueError(f"{excerpt(value)} does not fit float32") from None
-    if isinstance(value, numbers.Integral) and rounded != int(value):
-        raise ValueError(f"{int(value)} stands among floats, and float32 would change it")
-    return rounded
-
-
-def _as_bytes(value: Any) -> bytes:
-    if not isinstance(value, Mapping):
-        return value.encode() if isinstance(value, str) else bytes(value)
-    if value.keys() != {"base64"} or not isinstance(value["base64"], str):
-        raise ValueError('the only mapping that is a value is {"base64": TEXT}')
-    return base64.b64decode(value["base64"], validate=True)

@@ -19,7 +19,7 @@ from tfmodels.features.values import (
     contents,
 )
 from tfmodels.model import Message
-from tfmodels.rows.events import EVENT, scalar_rows
+from tfmodels.rows.events import EVENT, Scalars
 
 # JSON has no such numbers. Strings would turn a DuckDB column into text; these keep it numeric.
 _NOT_FINITE = {"NaN": "null", "Infinity": "1e999", "-Infinity": "-1e999"}
@@ -27,12 +27,12 @@ _NOT_FINITE = {"NaN": "null", "Infinity": "1e999", "-Infinity": "-1e999"}
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def encode_rows(message: Any, log: Log, run: str = ".") -> bytes:
+def encode_rows(message: Any, log: Log, run: str, scalars: Scalars) -> bytes:
     """A line for an example, and one for each scalar of an event. Raises `EncodeError`."""
     if require_rows(message) == EVENT:
         rows = [
             {name: _scalar_text(value) for name, value in row.items()}
-            for row in scalar_rows(message, run, log)
+            for row in scalars.rows(message, run, log)
         ]
     else:
         features, lists = columns_of(message)

@@ -9,14 +9,18 @@ from tfmodels.diagnostics.findings import Finding
 from tfmodels.storage import Location, PathLike, locate
 
 
-class LogFile(NamedTuple):
+class FoundFile(NamedTuple):
     run: str
     place: Location
 
     @property
     def name(self) -> str:
-        """Its path from the log folder."""
+        """Its path from the folder that was searched."""
         return _joined(self.run, self.place.name)
+
+    @property
+    def is_log(self) -> bool:
+        return "tfevents" in self.place.name
 
 
 def event_files(folder: PathLike) -> list[tuple[str, Path | str]]:
@@ -39,9 +43,14 @@ def event_files(folder: PathLike) -> list[tuple[str, Path | str]]:
     return [(run, place.for_users()) for run, place in files]
 
 
-def find_logs(top: Location) -> tuple[list[LogFile], list[Finding]]:
-    """The files as `event_files` sorts them, and a warning for each broken link."""
-    files: list[LogFile] = []
+def find_logs(top: Location) -> tuple[list[FoundFile], list[Finding]]:
+    files, skipped = find_files(top)
+    return [file for file in files if file.is_log], skipped
+
+
+def find_files(top: Location) -> tuple[list[FoundFile], list[Finding]]:
+    """All files but hidden ones, by folder and name, and a warning for each broken link."""
+    files: list[FoundFile] = []
     skipped: list[Finding] = []
     seen: set[Location] = set()
     waiting = deque([(".", top)])
@@ -53,7 +62,7 @@ def find_logs(top: Location) -> tuple[list[LogFile], list[Finding]]:
         for place in folder.children():
             name, facts = _joined(run, place.name), place.facts()
             if facts is None:
-                problem = "this link leads nowhere, so the logs behind it were not read"
+                problem = "this link leads nowhere, so what was behind it was not read"
                 skipped.append(
                     Finding(
                         severity="warning", rule="skipped-file", path="", message=problem, file=name
@@ -63,8 +72,8 @@ def find_logs(top: Location) -> tuple[list[LogFile], list[Finding]]:
                 # Links wait until last, so that a run goes by its own name.
                 (waiting.append if place.is_link() else waiting.appendleft)((name, place))
             # macOS and rsync make hidden files whose names hold the original's.
-            elif facts.kind == "file" and "tfevents" in place.name and place.name[0] != ".":
-                files.append(LogFile(run, place))
+            elif facts.kind == "file" and place.name[0] != ".":
+                files.append(FoundFile(run, place))
     return sorted(files, key=lambda file: (file.run, file.place.name)), skipped
 
 

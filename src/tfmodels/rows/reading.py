@@ -9,9 +9,10 @@ from tfmodels.diagnostics.collector import Collector
 from tfmodels.diagnostics.errors import DecodeError, warn_of
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log
+from tfmodels.features.reader import RowReader
 from tfmodels.io.inputs import Input
 from tfmodels.model import Message
-from tfmodels.rows.events import EVENT, scalar_rows
+from tfmodels.rows.events import EVENT, Scalars
 from tfmodels.rows.examples import to_row
 from tfmodels.rows.lines import require_rows
 from tfmodels.rows.logs import find_logs
@@ -62,13 +63,19 @@ def _rows(source: Input, run: str, file: str | None) -> Iterator[dict[str, Any]]
 
     # One warning for the file, since every record may have the same loss.
     losses: Collector[Finding] = Collector(source.limits.findings)
+    scalars, reader = Scalars(), RowReader()
+    source.shortcut = reader
     for reading in source:
+        if (row := reader.row) is not None:
+            reader.row = None
+            yield row
+            continue
         if reading.failed:
             raise DecodeError(in_file(losses.items + source.findings(reading)))
         log = Log(source.limits)
         if (message := reading.message) is not None:
             is_event = require_rows(message) == EVENT
-            yield from scalar_rows(message, run, log) if is_event else [to_row(message)]
+            yield from scalars.rows(message, run, log) if is_event else [to_row(message)]
         for finding in (*source.findings(reading), *map(source.placed, log.findings())):
             losses.add(finding)
     warn_of(in_file(losses.items), stacklevel=3)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from tfmodels.features.values import catalog_type
 from tfmodels.model import Message
-from tfmodels.rows.features import catalog_type
 from tfmodels.summaries import autotuning, graphs, hlo
 from tfmodels.summaries.fields import fields_of
 

@@ -1,9 +1,13 @@
 """What a file holds, as plain data. Every float in it is finite, so its JSON is exact."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.summaries.parts import FieldSummary, GraphSummary, Part, Ranking, TensorSummary
+from tfmodels.summaries.preview_parts import Preview
+
+if TYPE_CHECKING:
+    from tfmodels.proto.tensorflow.metadata.v0 import Schema
 
 
 class Place(Part):
@@ -59,6 +63,10 @@ class TagSummary(Part):
     """A scalar's curve as steps and values: at most 402, with both ends and the extremes."""
     not_finite: int = 0
     """How many scalars are NaN or infinite, and so no part of the curve."""
+    not_finite_steps: list[tuple[int, int]] = []
+    """The first and last step of each stretch of those. The twentieth takes in all later ones."""
+    restarts: list[tuple[int, int]] = []
+    """Where the steps go back, from and to, up to 20 times. The curve has the later values."""
 
 
 class Summary(Part):
@@ -86,7 +94,19 @@ class Summary(Part):
     tags: list[TagSummary] = []
     more_names: bool = False
     """Whether there were over 10,000 features or tags. The first by name are kept."""
+    previews: list[Preview] = []
+    """The content of the records that `summarize` was asked for, with `records=`."""
     findings: list[Finding] = []
     """What went wrong in reading. After an error, the summary covers what could be read."""
     truncated: bool = False
     """Whether there were more findings than a summary holds."""
+
+    def to_schema(self) -> "Schema":
+        """A TFX Schema that these Examples fit: each feature's type, presence and length.
+
+        Raises:
+            ValueError: If they are no Examples, some are damaged, or a feature has two kinds.
+        """
+        from tfmodels.summaries.schema import schema_of
+
+        return schema_of(self)

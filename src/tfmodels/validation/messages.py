@@ -19,6 +19,7 @@ from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.diagnostics.paths import split_pointer
 from tfmodels.model import Message
+from tfmodels.validation.examples import ExampleChecker
 
 
 class MessageChecker:
@@ -37,6 +38,7 @@ class MessageChecker:
             from tfmodels.contracts.requests import RequestJudge
 
             self._requests = RequestJudge(cast(Any, model), limits)
+        self._examples = ExampleChecker(options)
 
     @property
     def unchecked(self) -> list[str]:
@@ -45,9 +47,10 @@ class MessageChecker:
 
     def findings(self, message: Message) -> Iterator[Finding]:
         own = self._checker.findings(message)
-        if self._requests is None:
+        if self._requests is None and not self._examples.expectations:
             return own
-        faults = self._requests.faults(message)
+        requests = self._requests.faults(message) if self._requests else ()
+        faults = chain(requests, self._examples.faults(message))
         return chain(own, (finding_of(it) for it in faults if it.rule not in self.disabled))
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from tfmodels.checks.checker import finding_of
+from tfmodels.checks.faults import warning
 from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.collector import Collector
 from tfmodels.diagnostics.findings import Finding, Report
@@ -10,6 +12,7 @@ from tfmodels.diagnostics.rules import READING_RULES
 from tfmodels.formats.reading import Reading
 from tfmodels.io.inputs import Input
 from tfmodels.savedmodel import warmup
+from tfmodels.validation.examples import ExampleCounts, uncompared
 from tfmodels.validation.messages import MessageChecker
 from tfmodels.validation.options import Checks
 
@@ -84,11 +87,10 @@ class Reporter:
         return self.report(verdict.type_name, "json")
 
     def report(self, type: str | None, format: str | None) -> Report:
-        if self.options.model is not None and type is not None:
-            from tfmodels.contracts.requests import is_request
-
-            if not is_request(type):
-                self.leaves_out("Nothing was compared with the model: this is no Serving request.")
+        for problem in uncompared(self.options._options, type):
+            fault = warning("nothing-compared", None, f"nothing was compared with {problem}")
+            self.add([finding_of(fault)])
+            self.leaves_out(f"Nothing was compared with {problem}.")
         return Report(
             valid=not self._kept.errors,
             type=type,
@@ -104,18 +106,22 @@ def report_on(
     source: Input,
     options: Checks,
     *,
+    examples: ExampleCounts | None = None,
     on_message: OnMessage | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
     """Read and check one file.
 
     Args:
+        examples: Counts the examples of a shard. Without it, the file is a whole data set.
         on_message: Gets each reading that has a sound message, before that is checked. With it,
             the whole file is read even when the report is full.
         progress: As for `validate_file`.
     """
     reporter = Reporter(options, source.limits, source.registry)
+    counts = examples or ExampleCounts(source, options._options)
     for reading in source:
+        counts.add(reading)
         if report := reporter.on_rest_body(source, reading):
             return report
         if on_message and reading.message is not None:
@@ -126,6 +132,9 @@ def report_on(
             reporter.add(reporter.findings_of(source, reading))
         if reporter.is_full and not on_message:
             break
+    if examples is None:
+        reporter.add(counts.findings())
+    reporter.leaves_out(*counts.unchecked)
     if source.type_name == "tensorflow.SavedModel":
         reporter.leaves_out(FILE_ALONE)
     return reporter.report(source.type_name, source.format)

@@ -27,7 +27,15 @@ from tfmodels.cli.output import Output
 
 
 def convert(
-    file: options.File,
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE",
+            callback=options.not_empty,
+            help="A file, a SavedModel folder or archive, a log folder, or - for standard input. "
+            "Each may be a URL. The records of several files are joined.",
+        ),
+    ],
     to: options.To = None,
     output: Annotated[
         str,
@@ -44,6 +52,7 @@ def convert(
     format: options.From = None,
     proto: options.Proto = None,
     proto_include: options.ProtoInclude = None,
+    proto_module: options.ProtoModule = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="On any warning, fail and write nothing.")
     ] = False,
@@ -55,6 +64,13 @@ def convert(
             "--proto-names", help="In JSON and YAML, write names as the .proto file has them."
         ),
     ] = False,
+    defaults: Annotated[
+        bool,
+        typer.Option(
+            "--defaults",
+            help="In JSON and YAML, also write the zero and empty fields that have no presence.",
+        ),
+    ] = False,
 ) -> int:
     """Write a file in another format, and name whatever is dropped.
 
@@ -63,7 +79,8 @@ def convert(
       tfmodels convert frozen_graph.pb --to text
       tfmodels convert config.json --type ConfigProto -o config.pb
       tfmodels convert train.tfrecord.gz | head -n 3
-      tfmodels convert train.jsonl -o train.tfrecord.gz
+      tfmodels convert train-* --to rows -o rows.jsonl
+      tfmodels convert rows.jsonl --from rows -o train.tfrecord.gz
       tfmodels convert logs/ --to rows -o scalars.jsonl
     """
     return ConvertJob(
@@ -75,8 +92,9 @@ def convert(
         ignore_unknown=ignore_unknown,
         compact=compact,
         proto_names=proto_names,
-        registry=options.registry_of(proto, proto_include),
-    ).run(file)
+        defaults=defaults,
+        registry=options.registry_of(proto, proto_include, proto_module),
+    ).run(files)
 
 
 class _Abandoned(Exception):
@@ -89,7 +107,8 @@ class _Outcome:
 
     name: str
     to: str = ""
-    read_as: str = ""
+    type: str | None = None
+    format: str | None = None
     findings: list[Finding] = field(default_factory=list)
     truncated: bool = False
     failed_files: int = 0
@@ -105,13 +124,14 @@ class ConvertJob:
     ignore_unknown: bool
     compact: bool
     proto_names: bool
+    defaults: bool
     registry: Registry | None
 
-    def run(self, argument: str) -> int:
-        to = self.to or format_for_name(self.output.name)
-        self._refuse_bad_output(argument, to)
-        outcome = _Outcome(argument)
-        chunks = self._chunks(argument, to, outcome)
+    def run(self, arguments: list[str]) -> int:
+        to = self.to or format_for_name(self.output.name) or ("jsonl" if arguments[1:] else None)
+        self._refuse_bad_output(arguments, to)
+        outcome = _Outcome(f"{len(arguments):,} files" if arguments[1:] else arguments[0])
+        chunks = self._chunks(arguments, to, outcome)
         try:
             self.output.write(chunks, all_or_nothing=self.strict)
         except OSError as error:
@@ -129,45 +149,49 @@ class ConvertJob:
         finally:
             chunks.close()
         counts = tally(outcome.findings, outcome.truncated)
-        say_outcome(outcome.name, verdict, is_good, outcome.read_as, counts)
+        say_outcome(outcome.name, verdict, is_good, read_as(outcome.type, outcome.format), counts)
         return status.FINE if is_good else status.BAD_CONTENT
 
-    def _refuse_bad_output(self, argument: str, to: str | None) -> None:
+    def _refuse_bad_output(self, arguments: list[str], to: str | None) -> None:
+        if to and arguments[1:] and not FORMATS[to].holds_records:
+            problem = f"{to} holds one message; convert several files to jsonl, tfrecord or rows"
+            raise typer.BadParameter(problem, param_hint="FILE")
         if to and not FORMATS[to].is_text and self.output.is_terminal:
             problem = f"{to} is not written to a terminal; give -o FILE, or redirect the output"
             raise typer.BadParameter(problem, param_hint="'--to'")
-        if self.output.appends_to(argument):
+        if any(map(self.output.appends_to, arguments)):
             problem = "the output is redirected to the input; to replace a file, name it with -o"
             raise typer.BadParameter(problem, param_hint="FILE")
 
     def _chunks(
-        self, argument: str, to: str | None, outcome: _Outcome
+        self, arguments: list[str], to: str | None, outcome: _Outcome
     ) -> Generator[bytes, None, None]:
-        logs = _event_files(argument, outcome) if to and not FORMATS[to].is_readable else []
-        for run, path in logs:
-            with opened(str(path)) as file:
-                file.input(
-                    self.type or "tensorflow.Event",
-                    self.format or "tfrecord",
-                    self.ignore_unknown,
-                    registry=self.registry,
-                )
-                yield from self._chunks_of(file, to, run, outcome)
-        if not logs:
-            with opened(argument) as file:
-                file.input(self.type, self.format, self.ignore_unknown, registry=self.registry)
-                outcome.name = file.name
-                yield from self._chunks_of(file, to, ".", outcome)
-        # In a log folder, one damaged file does not cost the other runs their rows.
-        if outcome.failed_files >= max(1, len(logs)) or (self.strict and outcome.findings):
-            raise _Abandoned
+        for argument in arguments:
+            logs = _event_files(argument, outcome) if to == "rows" else []
+            failed_before = outcome.failed_files
+            for run, path in logs:
+                with opened(str(path)) as file:
+                    type, format = self.type or "tensorflow.Event", self.format or "tfrecord"
+                    file.input(type, format, self.ignore_unknown, registry=self.registry)
+                    yield from self._chunks_of(file, to, run, outcome)
+            if not logs:
+                with opened(argument) as file:
+                    file.input(self.type, self.format, self.ignore_unknown, registry=self.registry)
+                    outcome.name = outcome.name if arguments[1:] else file.name
+                    yield from self._chunks_of(file, to, ".", outcome)
+            # In a log folder, one damaged file does not cost the other runs their rows.
+            has_failed = outcome.failed_files - failed_before >= max(1, len(logs))
+            if has_failed or (self.strict and outcome.findings):
+                raise _Abandoned
 
     def _chunks_of(
         self, file: InputFile, to: str | None, run: str, outcome: _Outcome
     ) -> Iterator[bytes]:
         source, is_terminal = file.source, self.output.is_terminal
         indent = None if self.compact else 2
-        conversion = Conversion(source, to, indent=indent, proto_names=self.proto_names, run=run)
+        conversion = Conversion(
+            source, to, indent=indent, proto_names=self.proto_names, defaults=self.defaults, run=run
+        )
         errors: list[Finding] = []
         chunk = b""
         try:
@@ -175,6 +199,9 @@ class ConvertJob:
                 for chunk in conversion:
                     if self.strict and conversion.findings:
                         break
+                    outcome.type = outcome.type or source.type_name
+                    if source.type_name != outcome.type:
+                        raise _of_another_type(source.type_name, outcome.type)
                     if is_terminal:
                         bar.remove()
                     yield chunk
@@ -185,10 +212,16 @@ class ConvertJob:
         if is_terminal:
             sys.stdout.buffer.flush()
         say_findings(file, conversion.findings + errors)
-        outcome.to, outcome.read_as = conversion.to, read_as(source.type_name, source.format)
+        outcome.to, outcome.format = conversion.to, source.format
+        outcome.type = outcome.type or source.type_name
         outcome.findings += conversion.findings + errors
         outcome.truncated |= conversion.truncated
         outcome.failed_files += bool(errors)
+
+
+def _of_another_type(found: str | None, earlier: str | None) -> DecodeError:
+    problem = f"this file holds {found}, but earlier ones hold {earlier}"
+    return DecodeError([Finding(severity="error", rule="mixed-types", path="", message=problem)])
 
 
 def _event_files(argument: str, outcome: _Outcome) -> list[tuple[str, Path | str]]:

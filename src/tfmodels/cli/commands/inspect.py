@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tfmodels import DecodeError, Finding, Registry, Summary, summarize
+from tfmodels import DecodeError, Finding, Registry, Summary, dumps, summarize
 from tfmodels.cli import options, status
 from tfmodels.cli.files import MainFile, complain_of
 from tfmodels.cli.findings import say_findings
@@ -23,18 +23,23 @@ def inspect(
         typer.Argument(
             metavar="FILE...",
             callback=options.not_empty,
-            help="A file, a SavedModel folder or archive, a checkpoint, a log folder, or - for "
-            "standard input. Each may be a URL. Several files are taken as one data set.",
+            help="A file, a SavedModel folder or archive, a checkpoint, a folder of logs or "
+            "shards, or - for standard input. Each may be a URL. Several files are one data set.",
         ),
     ],
     type: options.Type = None,
     format: options.From = None,
     proto: options.Proto = None,
     proto_include: options.ProtoInclude = None,
+    proto_module: options.ProtoModule = None,
     ignore_unknown: options.IgnoreUnknown = False,
     every_row: Annotated[bool, typer.Option("--all", help="Do not cut long tables.")] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the whole summary as one line of JSON.")
+    ] = False,
+    to_schema: Annotated[
+        bool,
+        typer.Option("--to-schema", help="Print a TFX Schema that the Examples fit, as text."),
     ] = False,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", metavar="N", min=1, help="Spread files over N processes.")
@@ -50,17 +55,21 @@ def inspect(
       tfmodels inspect frozen_graph.pb    # inputs, outputs, ops, constants
       tfmodels inspect train-*.tfrecord   # features, and the odd records
       tfmodels inspect logs/              # runs and tags
+      tfmodels inspect data/ --to-schema > schema.pbtxt
     """
     if "-" in files and len(files) > 1:
         raise typer.BadParameter("standard input cannot be part of a data set", param_hint="FILE")
+    if to_schema and as_json:
+        raise typer.BadParameter("--to-schema prints text, so it does not go with --json")
     inspection = Inspection(
         type=type,
         format=format,
         ignore_unknown=ignore_unknown,
-        registry=options.registry_of(proto, proto_include),
+        registry=options.registry_of(proto, proto_include, proto_module),
         jobs=jobs,
         as_json=as_json,
         every_row=every_row,
+        to_schema=to_schema,
     )
     return inspection.run(files)
 
@@ -74,6 +83,7 @@ class Inspection:
     jobs: int
     as_json: bool
     every_row: bool
+    to_schema: bool
 
     def run(self, arguments: list[str]) -> int:
         first, *others = arguments
@@ -88,7 +98,9 @@ class Inspection:
             findings = error.findings
         else:
             findings = summary.findings
-            if self.as_json:
+            if self.to_schema:
+                findings = [*findings, *_print_schema(summary)]
+            elif self.as_json:
                 emit([json.dumps(summary.model_dump()).encode() + b"\n"])
             else:
                 title = "" if others else (main.source and main.source.name) or name
@@ -120,6 +132,16 @@ class Inspection:
                 registry=self.registry,
                 on_input=main.keep,
             )
+
+
+def _print_schema(summary: Summary) -> list[Finding]:
+    """Gives the reason if there is none."""
+    try:
+        schema = summary.to_schema()
+    except ValueError as error:
+        return [Finding(severity="error", rule="wrong-type", path="", message=str(error))]
+    emit([b"# proto-message: tensorflow.metadata.v0.Schema\n", dumps(schema, "text")])
+    return []
 
 
 def _is_whole(finding: Finding, argument: str) -> bool:

@@ -1,9 +1,12 @@
 """The tables of features, of the records that are odd, and of events."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from tfmodels import FeatureSummary, Summary
 from tfmodels.cli.summaries.tables import Table
+
+_MOST_GAPS = 3
 
 
 def tables_of(summary: Summary) -> Iterator[Table]:
@@ -21,7 +24,7 @@ def tables_of(summary: Summary) -> Iterator[Table]:
             tag.kind,
             tag.values,
             _span(tag.first_step, tag.last_step),
-            _range([value for _, value in tag.points], tag.not_finite),
+            _range([value for _, value in tag.points], tag.not_finite) + _gaps(tag),
         )
         for tag in summary.tags
     ]
@@ -54,6 +57,13 @@ def _oddities(summary: Summary) -> Iterator[tuple[str, str, str]]:
                 yield feature.name, oddity.text, where + f" of {place.file}" * (summary.files > 1)
             if unplaced := oddity.records - sum(place.count for place in oddity.places):
                 yield feature.name, oddity.text, f"{unplaced:,} more in later files"
+
+
+def _gaps(tag: Any) -> str:
+    """Where the values are not finite."""
+    spans = [_span(*steps) for steps in tag.not_finite_steps]
+    shown = ", ".join(spans[:_MOST_GAPS]) + ", ..." * (len(spans) > _MOST_GAPS)
+    return f" (step{'s' * (tag.not_finite > 1)} {shown})" if spans else ""
 
 
 def _kinds(kinds: dict[str, int]) -> str:

@@ -1,0 +1,16 @@
+cimport cython
+
+ctypedef unsigned long long u64
+
+cdef Py_ssize_t _HEADER_SIZE, _FOOTER_SIZE
+
+cpdef bytes checksum(bytes data)
+
+@cython.locals(records=list, at=Py_ssize_t, first=Py_ssize_t, stop=Py_ssize_t, size=Py_ssize_t, data=bytes)
+cdef tuple _sound_records(bytes held, Py_ssize_t end, long long start)
+
+@cython.locals(crc=u64)
+cdef inline u64 _checksum(bytes data) except? 0
+
+@cython.locals(number=u64, byte=u64, index=int)
+cdef inline u64 _word(bytes data, Py_ssize_t at) except? 0

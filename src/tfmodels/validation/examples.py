@@ -1,0 +1,182 @@
+"""Judging Examples by `features` and by `model`, and counting them while they are read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from tfmodels.checks.checker import finding_of
+from tfmodels.checks.faults import Faults, choices, error, warning
+from tfmodels.checks.hints import Hints
+from tfmodels.codec.primitives import IS_COMPILED
+from tfmodels.diagnostics.findings import Finding
+from tfmodels.diagnostics.wording import count, excerpt
+from tfmodels.features.expectations import Expectation, Presence, Totals
+from tfmodels.features.judging import example_faults
+from tfmodels.features.names import MOST_NAMES
+from tfmodels.features.tally import FeatureCounter
+from tfmodels.features.values import EXAMPLE, NO_KIND, SEQUENCE_EXAMPLE, catalog_type, features_of
+
+if TYPE_CHECKING:
+    from tfmodels.checks.options import CheckKeywords
+    from tfmodels.formats.reading import Reading
+    from tfmodels.io.inputs import Input
+    from tfmodels.model import Message
+
+EXAMPLE_TYPES = (EXAMPLE, SEQUENCE_EXAMPLE)
+_DEFAULT_SIGNATURE = "serving_default"
+
+
+def expectations_in(options: CheckKeywords) -> list[Expectation]:
+    """That of the schema, and then those of the model."""
+    schema: Any = options.get("features")
+    model = options.get("model")
+    expectations = [] if model is None else _of_model(model)
+    if schema is not None:
+        from tfmodels.features.schema import expectation_of
+
+        expectations.insert(0, expectation_of(schema))
+    return expectations
+
+
+def uncompared(options: CheckKeywords, type: str | None) -> Iterator[str]:
+    """Each of `features` and `model` that says nothing about an input of this type, and why."""
+    model: Any = options.get("model")
+    if type not in (None, *EXAMPLE_TYPES) and options.get("features") is not None:
+        yield "the schema: this is no Example"
+    if type is not None and model is not None:
+        from tfmodels.contracts.requests import is_request
+
+        if type not in EXAMPLE_TYPES and not is_request(type):
+            yield "the model: this is no Serving request and no Example"
+        elif type in EXAMPLE_TYPES and not any(each.specs for each in _of_model(model)):
+            yield "the model: no signature could be traced to the parsing of Examples"
+
+
+class ExampleChecker:
+    """Judges the examples of one input."""
+
+    def __init__(self, options: CheckKeywords) -> None:
+        self.expectations = expectations_in(options)
+        self._hints = Hints()
+        self._unknown_names: set[str | None] = set()
+
+    def faults(self, message: Message) -> Faults:
+        """Nothing for another type. A name that the schema lacks is said once."""
+        for each in self.expectations if catalog_type(message) in EXAMPLE_TYPES else ():
+            unknown: Any = None if each.other_names is None else "error"
+            for fault in example_faults(
+                message, each.specs, owner=each.owner, unknown=unknown, hints=self._hints
+            ):
+                if fault.rule == "unknown-feature":
+                    if fault.cause in self._unknown_names or fault.cause in (
+                        each.other_names or ()
+                    ):
+                        continue
+                    if len(self._unknown_names) < MOST_NAMES:
+                        self._unknown_names.add(fault.cause)
+                yield fault
+
+
+def _of_model(model: Any) -> list[Expectation]:
+    """That of the default signature or, if that parses no Examples, of each one that does."""
+    parsed = model.parsed_features()
+    traced = sorted(name for name, (specs, _) in parsed.items() if specs)
+    chosen = [_DEFAULT_SIGNATURE] if _DEFAULT_SIGNATURE in traced else traced or sorted(parsed)
+    distinct: list[str] = []
+    for name in chosen:
+        if all(parsed[name] != parsed[earlier] for earlier in distinct):
+            distinct.append(name)
+    others = [name for name in parsed if all(parsed[name] != parsed[each] for each in distinct)]
+    skipped = [f"Other signatures parse other features, and were not checked: {choices(others)}."]
+    return [
+        Expectation(
+            specs=parsed[name][0],
+            owner=f"the signature {excerpt(name)}" if distinct[1:] else "the model",
+            unchecked=(*parsed[name][1], *(skipped if others else ())),
+        )
+        for name in distinct
+    ]
+
+
+class ExampleCounts:
+    """Counts the examples of one input. Sound ones then pass without becoming messages."""
+
+    def __init__(self, source: Input, options: CheckKeywords) -> None:
+        self._source = source
+        self._expectations = expectations_in(options)
+        self.totals = self._expectations[0].totals if self._expectations else Totals()
+        self.features = FeatureCounter([each.specs for each in self._expectations])
+        self.lists = FeatureCounter()
+        # Interpreted, its loops over bytes are slower than the general reader.
+        if IS_COMPILED:
+            source.shortcut = self.features
+
+    def add(self, reading: Reading) -> None:
+        type = None if reading.message is None else catalog_type(reading.message)
+        if type in EXAMPLE_TYPES:
+            features, lists = features_of(reading.message)
+            self.features.add_features(self._source.record or 0, features)
+            if type == SEQUENCE_EXAMPLE:
+                self.lists.add_feature_lists(self._source.record or 0, lists)
+
+    @property
+    def unchecked(self) -> list[str]:
+        expectations = self._expectations if self._source.type_name in EXAMPLE_TYPES else ()
+        return [sentence for each in expectations for sentence in each.unchecked]
+
+    def findings(self) -> Iterator[Finding]:
+        """What is wrong with the input as a whole data set."""
+
+        def found(wanted: Presence) -> Found | None:
+            names = (self.lists if wanted.has_steps else self.features).names
+            if (tally := names.tallies.get(wanted.name)) is None:
+                return None if names.has_more else (0, {})
+            kinds = [
+                n.count for kind, n in tally.kinds.items() if wanted.has_steps or kind != NO_KIND
+            ]
+            return sum(kinds), {"record": next(iter(tally.missing), None)}
+
+        records = self.features.records.count
+        return total_findings(self.totals, self._source.type_name, records, found)
+
+
+# How many records have a feature, and the place of the first that lacks it.
+Found = tuple[int, dict[str, Any]]
+
+
+def total_findings(
+    totals: Totals, type: str | None, records: int, found: Callable[[Presence], Found | None]
+) -> Iterator[Finding]:
+    """`found` gives None for a feature that was past the limit on names."""
+    if type not in (None, *EXAMPLE_TYPES):
+        return
+    if (
+        not totals.min_records
+        <= records
+        <= (records if totals.max_records is None else totals.max_records)
+    ):
+        is_few = records < totals.min_records
+        bound = f"at least {totals.min_records:,}" if is_few else f"at most {totals.max_records:,}"
+        problem = f"there are {count(records, 'record')}, but the schema expects {bound}"
+        yield finding_of(error("example-count", None, problem))
+    holder = "context" if type == SEQUENCE_EXAMPLE else "features"
+    for wanted in totals.presence:
+        place = ("featureLists", "featureList") if wanted.has_steps else (holder, "feature")
+        path, name = (None, *place, wanted.name), excerpt(wanted.name)
+        if (result := found(wanted)) is None:
+            problem = f"{name} was not counted, since the records have over {MOST_NAMES:,} names"
+            yield finding_of(warning("missing-feature", path, problem))
+        elif demand := _unmet(wanted, result[0], records):
+            problem = f"{name} is in {result[0]:,} of {count(records, 'record')}, but {demand}"
+            yield finding_of(error("missing-feature", path, problem)).model_copy(update=result[1])
+
+
+def _unmet(wanted: Presence, present: int, records: int) -> str | None:
+    if present < wanted.min_count:
+        return f"the schema expects it in at least {wanted.min_count:,}"
+    if records and present / records < wanted.min_fraction:
+        return f"the schema expects it in at least {wanted.min_fraction * 100:.6g}%"
+    if wanted.is_all_or_none and 0 < present < records:
+        return "its shape in the schema needs it in all"
+    return None
