@@ -149,7 +149,16 @@ SAVED_MODEL_CASES += cases(
             EMPTY,
         ],
         "filled by the signature itself": [
-            served(STATE + fill() + node("y", "ReadVariableOp", "v", "^fill", dtype=FLOAT))
+            served(STATE + fill() + node("y", "ReadVariableOp", "v", "^fill", dtype=FLOAT)),
+            f"warning uninitialized-variable {FIRST}",
+        ],
+        "filled on first use": [
+            served(
+                STATE
+                + fill()
+                + node("test", "VarIsInitializedOp", "v")
+                + node("y", "ReadVariableOp", "v", "^test", "^fill", dtype=FLOAT)
+            )
         ],
         "filled by another signature": [
             served(STATE + READ + fill(), signature("reset", "fill")),

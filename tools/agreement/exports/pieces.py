@@ -112,6 +112,12 @@ def _old_variable(dtype: str = "float32", parts: int = 0, **options: Any) -> Pie
     return make
 
 
+def _running_mean(module: Any) -> Step:
+    """The signature fills this variable, but only after it has read it."""
+    mean = v1.Variable(0.0, collections=[v1.GraphKeys.LOCAL_VARIABLES], trainable=False)
+    return lambda x: x + mean.assign((mean + tf.reduce_mean(x)) / 2)
+
+
 def _metric(module: Any) -> Step:
     mean, _ = v1.metrics.mean(tf.ones([2]))
     return lambda x: x + mean
@@ -169,6 +175,7 @@ GRAPH_PIECES: dict[str, Piece] = {
     "local variable": _old_variable(collections=[v1.GraphKeys.LOCAL_VARIABLES], trainable=False),
     "variable in no collection": _old_variable(collections=[], trainable=False, use_resource=False),
     "metric": _metric,
+    "running mean": _running_mean,
     "second placeholder": lambda module: _scaling(v1.placeholder(tf.float32, [])),
     "placeholder with a default": lambda module: _scaling(v1.placeholder_with_default(1.0, [])),
     "on a worker": _on_device("/job:worker/task:1"),

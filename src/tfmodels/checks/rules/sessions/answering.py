@@ -63,10 +63,8 @@ def _signature_faults(served: Served) -> Faults:
 def _filename_faults(served: Served) -> Faults:
     """A saver of TensorFlow 1 that is not fed its filename looks for a checkpoint named `model`."""
     program, saver = served.program, served.meta_graph.saver_def
-    if (
-        not saver
-        or (filename := node_name(saver.filename_tensor_name)) not in program.graph.by_name
-    ):
+    filename = node_name(saver.filename_tensor_name) if saver else None
+    if filename not in program.graph.by_name:
         return
     for run, needed in served.newly_needed:
         if run.kind == "signature":
@@ -88,9 +86,7 @@ def _placeholder_faults(served: Served) -> Faults:
     }
     for run, needed in served.newly_needed:
         for name in sorted(name for name in needed if name in unreported):
-            cure = (
-                "add it to the inputs" if run.kind == "signature" else "the loader feeds only paths"
-            )
+            cure = "make it an input" if run.kind == "signature" else "the loader feeds only paths"
             problem = f"{run} needs the placeholder {excerpt(name)}, which it is not fed; {cure}"
             yield error("unfed-placeholder", served.path_of(unreported.pop(name)), problem)
 

@@ -27,7 +27,8 @@ def filling_faults(served: Served, context: Context) -> Faults:
     for run, resource, uses in _uses_while_empty(served, nodes, context):
         if uses.fills:
             fillers.setdefault(resource, run)
-        elif uses.reads and (uses.always_reads or not uses.tests):
+        is_guarded = uses.tests and (uses.fills or not uses.always_reads)
+        if uses.reads and not is_guarded:
             earlier = readers.get(resource)
             if not earlier or uses.always_reads > earlier[1].always_reads:
                 readers[resource] = run, uses
@@ -43,6 +44,8 @@ def filling_faults(served: Served, context: Context) -> Faults:
         node, kind = nodes[resource], "table" if resource.kind.endswith("table") else "variable"
         if resource.kind == "anonymous table":
             reason = "which a session makes anew for each call; drop experimental_is_anonymous"
+        elif uses.fills:
+            reason = "perhaps before it fills it; fill it in the init op, or give it to the saver"
         elif filler:
             reason = f"which only {filler} fills; call that first, or fill it in the init op"
         else:
