@@ -62,7 +62,9 @@ def test_the_schema_has_the_users_comments(job):
     assert described["input"] == "What it runs on, as a tensor."
     assert described["name"] == "Unique in its queue."
     assert described["steps"] == "`repeated acme.Step steps = 4`"
-    assert schema["$defs"]["Urgency"]["description"] == "How soon a job runs."
+    assert schema["$defs"]["Urgency"]["description"] == (
+        "How soon a job runs.\n\n- `URGENCY_HIGH`: Before all others."
+    )
 
 
 def test_findings_have_places_and_the_catalogs_rules_reach_inside(registry):

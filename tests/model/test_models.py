@@ -370,3 +370,12 @@ def test_a_deep_copy_bears_a_reader_in_another_thread(monkeypatch):
 
     monkeypatch.setattr(AttrValue, "__deepcopy__", read_meanwhile)
     assert copy.deepcopy(node) == node
+
+
+def test_only_the_copying_methods_copy_a_message():
+    source = tfmodels.GraphDef(node=[NodeDef(name="a")])
+    merged = tfmodels.GraphDef()
+    merged.MergeFrom(source)
+    graphs = [tfmodels.GraphDef(node=source.node), merged, source.model_copy(deep=True)]
+    source.node[0].name = "b"
+    assert [graph.node[0].name for graph in graphs] == ["b", "a", "a"]

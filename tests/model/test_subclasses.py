@@ -165,3 +165,14 @@ sys.stdout.buffer.write(cloudpickle.dumps(messages))
     assert (node.op, type(node).parse(b"\x12\1b").op) == ("A", "B")
     assert order.owner == "me" and bytes(order) == bytes(tfmodels.loads(ORDER, order_type()))
     assert type(order).model_validate_json(order.model_dump_json()) == order
+
+
+def test_a_type_with_forward_references_can_be_subclassed_before_its_first_use():
+    program = """
+import tfmodels
+for name in ("tensorflow.ListValue", "VariantTensorDataProto", "google.protobuf.ListValue"):
+    class Mine(tfmodels.model_for(name)):
+        pass
+    assert bytes(Mine()) == b""
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

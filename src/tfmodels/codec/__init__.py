@@ -31,6 +31,7 @@ from tfmodels.codec.refusals import oneof_conflict
 from tfmodels.codec.wire import WireError, WireField, read_varint, wire_fields
 
 if TYPE_CHECKING:
+    from tfmodels.codec.exponents import has_all_bits
     from tfmodels.codec.json.well_known_schemas import well_known_schema
     from tfmodels.codec.text.entry_points import Places, position_in_text, read_text, write_text
     from tfmodels.codec.text.syntax import find_comment
@@ -39,6 +40,7 @@ else:
         ("Places", "position_in_text", "read_text", "write_text"), ".text.entry_points"
     )
     _LATER["find_comment"] = ".text.syntax"
+    _LATER["has_all_bits"] = ".exponents"
     _LATER["well_known_schema"] = ".json.well_known_schemas"
     __getattr__, __dir__ = lazy_exports(globals(), _LATER)
 
@@ -63,6 +65,7 @@ __all__ = [
     "encode_varint",
     "engine",
     "find_comment",
+    "has_all_bits",
     "log_unknown_fields",
     "oneof_conflict",
     "open_any",

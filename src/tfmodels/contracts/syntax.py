@@ -7,7 +7,7 @@ from typing import Any
 
 import jiter
 
-from tfmodels.codec.json.syntax import ObjectWithRepeats, _explain
+from tfmodels.codec.json.syntax import ObjectWithRepeats, explain
 from tfmodels.diagnostics.limits import MAX_MESSAGE_BYTES, TOO_LARGE
 from tfmodels.diagnostics.lines import decode_text
 from tfmodels.diagnostics.log import Log
@@ -72,7 +72,7 @@ def _parse_exactly(text: str, log: Log) -> Any:
     try:
         document, end = parser.raw_decode(text, after_blanks(0))
     except json.JSONDecodeError as error:
-        log.stop("syntax", None, _explain(error), error.pos)
+        log.stop("syntax", None, explain(error), error.pos)
     except RecursionError:
         log.stop_too_deep(None)
     if (end := after_blanks(end)) < len(text):

@@ -35,6 +35,7 @@ class Format:
         is_text: Whether it is UTF-8 text.
         holds_records: Whether a file holds any number of items, rather than one message.
         is_readable: False if it is only an output of `Conversion`.
+        types: The full names of the only types that it holds. Empty if it holds any.
     """
 
     name: str
@@ -44,6 +45,7 @@ class Format:
     is_text: bool
     holds_records: bool = False
     is_readable: bool = True
+    types: tuple[str, ...] = ()
 
     # A pattern for the conventional names that have no suffix of ours.
     file_names: str = ""
@@ -159,6 +161,7 @@ _ROWS = (
         is_text=True,
         holds_records=True,
         is_readable=False,
+        types=("tensorflow.Event", "tensorflow.Example", "tensorflow.SequenceExample"),
     ),
 )
 FORMATS: Mapping[str, Format] = MappingProxyType({row.name: row for row in _ROWS})

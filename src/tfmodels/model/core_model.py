@@ -6,7 +6,7 @@ options such as `strict`, pydantic goes through the fields itself, as `core_fiel
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, get_origin
+from typing import Any
 
 from pydantic import ValidationInfo, ValidatorFunctionWrapHandler
 from pydantic_core import PydanticCustomError, core_schema
@@ -18,7 +18,7 @@ from tfmodels.descriptors.scalars import Source
 from tfmodels.diagnostics.faults import RuleError
 from tfmodels.model.changes import arguments_for
 from tfmodels.model.core_fields import ProtoField, Schema
-from tfmodels.model.fields import is_inherited
+from tfmodels.model.fields import is_inherited, tag_fields
 from tfmodels.model.outer_registry import passing_registry
 from tfmodels.model.pydantic_internals import Validated
 from tfmodels.model.serialization import HAS_EXTRA, serializer_schema
@@ -62,12 +62,6 @@ def rewrite_core_schema(schema: Schema, cls: Any) -> None:
         )
     else:
         model["schema"] = wrap(functools.partial(_validate_subclass, cls, tag_fields(cls)))
-
-
-def tag_fields(cls: Any) -> set[str]:
-    """The fields that a subclass declares as a `Literal`. A union needs them even at zero."""
-    fields = cls.model_fields
-    return {n for n in cls.__descriptor__.by_name if get_origin(fields[n].annotation) is Literal}
 
 
 def any_message_schema(base: type) -> Schema:

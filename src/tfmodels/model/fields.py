@@ -1,6 +1,6 @@
 """`field`, with which generated classes declare their fields to pydantic and to us."""
 
-from typing import Any
+from typing import Any, Literal, get_origin
 
 import pydantic
 from pydantic.fields import FieldInfo
@@ -77,3 +77,12 @@ def fields_with_another_default(cls: Any) -> frozenset[str]:
         and info.default_factory not in (list, dict)
         and info.default != each.unset
     )
+
+
+def tag_fields(cls: Any) -> set[str]:
+    """The fields that a subclass declares as a `Literal`. A union needs them even at zero."""
+    return {
+        name
+        for name in cls.__descriptor__.by_name
+        if get_origin(cls.model_fields[name].annotation) is Literal
+    }

@@ -20,7 +20,7 @@ from tfmodels.diagnostics.errors import warn_of
 from tfmodels.diagnostics.log import Log, Stop
 from tfmodels.model import changes, pydantic_internals
 from tfmodels.model.decoding import as_bytes, log_repeated_keys
-from tfmodels.model.fields import describe, fields_with_another_default
+from tfmodels.model.fields import describe, fields_with_another_default, tag_fields
 from tfmodels.model.serialization import HAS_EXTRA, document_of
 from tfmodels.model.signature import FieldSignature
 from tfmodels.model.unset import Unset, fields_given, has_value, uncover_defaults
@@ -69,6 +69,9 @@ class PydanticMethods(BaseModel):
             cls.__descriptor__ = describe(
                 cls, proto_name, registry=registry, reserved=reserved, is_message_set=message_set
             )
+        elif hasattr(cls, "__descriptor__"):
+            # Or pydantic would look up the base's pending annotations in the subclass's module.
+            cls.__descriptor__.cls.model_rebuild()
 
     @classmethod
     def __pydantic_init_subclass__(cls, proto_name: str | None = None, **options: Any) -> None:
@@ -87,7 +90,7 @@ class PydanticMethods(BaseModel):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        from tfmodels.model.core_model import any_message_schema, rewrite_core_schema, tag_fields
+        from tfmodels.model.core_model import any_message_schema, rewrite_core_schema
 
         schema = handler(source)
         try:

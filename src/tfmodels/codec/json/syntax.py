@@ -66,12 +66,12 @@ def _parse_exactly(text: str, log: Log) -> Any:
             text, object_pairs_hook=to_object, parse_int=to_integer, parse_constant=refuse_constant
         )
     except json.JSONDecodeError as error:
-        log.stop("syntax", None, _explain(error), error.pos)
+        log.stop("syntax", None, explain(error), error.pos)
     except RecursionError:
         log.stop_too_deep(None)
 
 
-def _explain(error: json.JSONDecodeError) -> str:
+def explain(error: json.JSONDecodeError) -> str:
     text, position = error.doc, error.pos
     ahead = text[position : position + 5]
     if not text[position:].strip():
