@@ -13,7 +13,8 @@ from tfmodels import Registry
 from tfmodels_api.assets import create_assets_router
 from tfmodels_api.openapi import complete
 from tfmodels_api.problems import bug_handler, http_error_handler
-from tfmodels_api.routes import create_router, get_and_head
+from tfmodels_api.routes import create_router
+from tfmodels_api.routing import Route, get_and_head
 from tfmodels_api.service import FINDINGS_HEADER, LOSSES_HEADER, TYPE_HEADER
 from tfmodels_api.settings import Settings
 
@@ -50,13 +51,18 @@ def create_app(settings: Settings | None = None, *, registry: Registry | None = 
         version=version("tfmodels"),
         description="Validate, convert and inspect TensorFlow's protobuf files.",
         root_path=settings.root_path,
+        lifespan=router.lifespan_context,
         docs_url=None,
         redoc_url=None,
         # A redirect would repeat the request's own text in a header.
         redirect_slashes=False,
         exception_handlers={HTTPException: http_error_handler, Exception: bug_handler},
     )
-    app.include_router(router)
+    # FastAPI would match every request twice against the routes of an included router.
+    for route in router.routes:
+        assert isinstance(route, Route)
+        route.parameters_by_query = {}
+        app.routes.append(route)
     app.include_router(create_assets_router())
 
     @get_and_head(app.router, "/healthz", operation_id="getHealth", tags=["service"])

@@ -23,7 +23,9 @@ _MEDIA_TYPES = {
     ".woff2": "font/woff2",
 }
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     # After an upgrade, a browser must not mix the old scripts with the new.
     "Cache-Control": "no-cache",

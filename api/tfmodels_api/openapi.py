@@ -31,6 +31,7 @@ _TYPED = {
 }
 _REFERENCE = "#/components/schemas/{model}"
 _BYTES = {"type": "string", "format": "binary"}
+_UPLOAD = {"type": "object", "properties": {"file": _BYTES}, "required": ["file"]}
 _MESSAGE = {"type": "object", "additionalProperties": True, "description": "In ProtoJSON."}
 _TYPE_IN_PATH = {
     "name": "type",
@@ -40,6 +41,7 @@ _TYPE_IN_PATH = {
     "schema": {"type": "string"},
     "example": "tensorflow.KernelDef",
 }
+_ON_A_BODY = (400, 408, 413, 415, 422, 503)
 _ERRORS = {
     400: "The body's gzip or multipart form is damaged.",
     404: "No type has this name. `candidates` holds those that come close.",
@@ -67,21 +69,30 @@ def _errors(*statuses: int) -> dict[int | str, Json]:
     return responses | {"default": {"description": "Any other error.", "model": ProblemDocument}}
 
 
-GET_SCHEMA: Json = {
+LIST_SCHEMAS: Json = {"operation_id": "listSchemas", "tags": ["catalog"], "response_model": Json}
+GET_SCHEMA: Json = LIST_SCHEMAS | {
     "operation_id": "getSchema",
-    "tags": ["catalog"],
-    "response_model": dict[str, Any],
     "responses": _errors(404, 422),
     "openapi_extra": {"parameters": [_TYPE_IN_PATH]},
+}
+MAKE_CONTRACT: Json = {
+    "operation_id": "makeContract",
+    "tags": ["models"],
+    "response_model": Json,
+    "responses": _errors(*_ON_A_BODY),
+    "openapi_extra": {
+        "requestBody": {
+            "description": "A saved_model.pb, or a .tar, .tar.gz or .zip of the model's folder.",
+            "content": {MULTIPART: {"schema": _UPLOAD}, ANY_BYTES: {"schema": _BYTES}},
+        }
+    },
 }
 
 
 def operation_on_a_body(path: str) -> Json:
     """The arguments of `APIRouter.post`, for a path such as /validate/{type}."""
     verb, has_type = path.split("/")[1], "{type}" in path
-    responses = _errors(
-        400, 408, 413, 415, 422, 503, *[404] * has_type, *[406] * (verb == "convert")
-    )
+    responses = _errors(*_ON_A_BODY, *[404] * has_type, *[406] * (verb == "convert"))
     body = _request_body("tensorflow.KernelDef")
     operation: Json = {
         "operation_id": verb if has_type else f"{verb}File",
@@ -106,12 +117,12 @@ def operation_on_a_body(path: str) -> Json:
 
 
 def _request_body(example_type: str) -> Json:
-    upload = {"type": "object", "properties": {"file": _BYTES}, "required": ["file"]}
-    content = {MULTIPART: {"schema": upload}, **_content()}
+    # JSON comes first: /docs keeps the form's fields when one switches from a form to JSON.
+    content: Json = {"application/json": {}, MULTIPART: {"schema": _UPLOAD}, **_content()}
     example = content["application/json"]["example"] = EXAMPLES[example_type]
     message = tfmodels.loads(json.dumps(example), example_type)
     content["text/plain"]["example"] = tfmodels.dumps(message, "text").decode()
-    description = "A message or a record file, which may be sent with `Content-Encoding: gzip`."
+    description = "A message or a record file. Validate and inspect also take a model's archive."
     # Not required: no bytes at all are the binary form of an empty message.
     return {"description": description, "content": content}
 

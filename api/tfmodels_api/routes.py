@@ -2,28 +2,27 @@
 
 import asyncio
 import functools
+import importlib
 import itertools
 import json
-import logging
-import time
-from collections.abc import Callable, Coroutine
+import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
-from starlette.requests import ClientDisconnect
 
 import tfmodels
-from tfmodels import Input, Registry, UnknownTypeError
+from tfmodels import Input, Registry
 from tfmodels_api import catalog, openapi
 from tfmodels_api.media import negotiate
-from tfmodels_api.problems import LOG, Problem, bad_fields, bad_parameter
+from tfmodels_api.problems import bad_parameter
+from tfmodels_api.routing import Route, get_and_head
 from tfmodels_api.service import Service
 from tfmodels_api.settings import Settings
 from tfmodels_api.work import jobs
 from tfmodels_api.work.parameters import (
+    ContractParameters,
     ConvertParameters,
     InspectParameters,
     Parameters,
@@ -31,9 +30,9 @@ from tfmodels_api.work.parameters import (
     ValidateParameters,
 )
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 # Looking for a slip in a name is slow, and happens in the server process.
 _MOST_NAMES = 20
+_SCHEMA_ID = re.compile(r"(.+?)(?:(?:\.(serialization|plain))?(\.proto_names)?\.json)?", re.DOTALL)
 
 
 def create_router(
@@ -52,11 +51,12 @@ def create_router(
         OSError, ValueError: As `load_protos` does, for `settings.protos`.
     """
     settings = settings or Settings()
-    if registry is None and settings.protos:
-        registry = tfmodels.load_protos(*settings.protos, include=settings.proto_includes)
+    if registry is None and (settings.protos or settings.proto_modules):
+        modules = map(importlib.import_module, settings.proto_modules)
+        registry = tfmodels.load_protos(*settings.protos, *modules, include=settings.proto_includes)
     registry = registry or tfmodels.CATALOG
     service = Service(settings, registry)
-    router = APIRouter(prefix="/v1", lifespan=service.scheduler.lifespan, route_class=_OwnErrors)
+    router = APIRouter(prefix="/v1", lifespan=service.scheduler.lifespan, route_class=Route)
     # No body bears on a schema's cost, so it needs no worker, where it could wait behind others.
     schema_thread = ThreadPoolExecutor(1)
 
@@ -67,11 +67,12 @@ def create_router(
     def type_of(request: Request, asked: Parameters) -> str | None:
         """The type in the path. Only the registry's own spelling of it goes on to the log."""
         given = request.path_params.get("type")
-        type = request.scope["tfmodels.type"] = given and full_name(given.removesuffix(".json"))
+        type = request.scope["tfmodels.type"] = given and full_name(given)
         for name in itertools.islice(request.query_params, _MOST_NAMES):
             is_harmless = name in asked.names() or (type and name == "type")
             if not is_harmless and (advice := asked.advice_on(name)):
                 raise bad_parameter("query", name, f"it is unknown; {advice}")
+        request.scope["tfmodels.asked"] = asked
         return type
 
     async def validate(request: Request, asked: Annotated[ValidateParameters, Query()]) -> Response:
@@ -81,7 +82,8 @@ def create_router(
     async def convert(request: Request, asked: Annotated[ConvertParameters, Query()]) -> Response:
         """Give the body back in another format."""
         type = type_of(request, asked)
-        asked.to, media_type = negotiate(asked.to, ",".join(request.headers.getlist("accept")))
+        to, media_type = negotiate(asked.to, ",".join(request.headers.getlist("accept")))
+        asked = asked.model_copy(update={"to": to})
         return await service.answer(request, jobs.convert, asked, type, media_type)
 
     async def inspect(request: Request, asked: Annotated[InspectParameters, Query()]) -> Response:
@@ -91,6 +93,11 @@ def create_router(
     for endpoint in (validate, convert, inspect):
         for path in (f"/{endpoint.__name__}", f"/{endpoint.__name__}/{{type}}"):
             router.post(path, **openapi.operation_on_a_body(path))(endpoint)
+
+    @router.post("/contract", **openapi.MAKE_CONTRACT)
+    async def contract(request: Request, asked: Annotated[ContractParameters, Query()]) -> Response:
+        """What a model's signature takes and gives, as TensorFlow Serving's REST API has it."""
+        return await service.answer(request, jobs.contract, asked, type_of(request, asked))
 
     @get_and_head(router, "/types", operation_id="listTypes", tags=["catalog"])
     async def list_types() -> catalog.TypeList:
@@ -108,53 +115,30 @@ def create_router(
         return catalog.TargetList(targets=tfmodels.known_targets())
 
     @functools.cache
-    def schema(name: str, mode: Any) -> bytes:
-        return json.dumps(tfmodels.schema_for(registry.model_for(name), mode)).encode()
+    def as_json(make: Callable[..., object], *arguments: object, **keywords: object) -> bytes:
+        return json.dumps(make(*arguments, **keywords, registry=registry)).encode()
 
-    @get_and_head(router, "/schemas/{type}", **openapi.GET_SCHEMA)
-    async def get_schema(request: Request, asked: Annotated[SchemaParameters, Query()]) -> Response:
-        """The JSON Schema (draft 2020-12) of a type. The name may end in `.json`."""
-        made = schema_thread.submit(schema, type_of(request, asked), asked.mode)
+    async def document(*arguments: Any, **keywords: Any) -> Response:
+        made = schema_thread.submit(as_json, *arguments, **keywords)
         return Response(await asyncio.wrap_future(made), media_type="application/json")
 
+    @router.api_route("/schemas/index.json", methods=["GET", "HEAD"], include_in_schema=False)
+    @get_and_head(router, "/schemas", **openapi.LIST_SCHEMAS)
+    async def list_schemas() -> Response:
+        """Each full name, with its description and its files below /v1/schemas/."""
+        return await document(tfmodels.schema_index)
+
+    @router.api_route("/schemas/plain/{type}", methods=["GET", "HEAD"], include_in_schema=False)
+    @get_and_head(router, "/schemas/{type}", **openapi.GET_SCHEMA)
+    async def get_schema(request: Request, asked: Annotated[SchemaParameters, Query()]) -> Response:
+        """The JSON Schema (draft 2020-12) of a type. A schema's `$id` names its mode too."""
+        named = _SCHEMA_ID.fullmatch(request.path_params["type"])
+        assert named  # Any name fits.
+        request.path_params["type"], mode, proto_names = named.groups(default="")
+        mode = "plain" if request.scope["path"].split("/")[-2] == "plain" else mode or asked.mode
+        if (renamed := bool(proto_names or asked.proto_names)) and mode != "plain":
+            raise bad_parameter("query", "proto_names", "it goes with `mode=plain`")
+        type = type_of(request, asked)
+        return await document(tfmodels.schema_for, type, mode, proto_names=renamed)
+
     return router
-
-
-def get_and_head(router: APIRouter, path: str, **operation: Any) -> Callable[[Function], Function]:
-    """As `router.get`, and HEAD is answered too, though OpenAPI lists only the GET."""
-
-    def register(endpoint: Function) -> Function:
-        router.add_api_route(path, endpoint, methods=["GET", "HEAD"], include_in_schema=False)
-        return router.get(path, **operation)(endpoint)
-
-    return register
-
-
-class _OwnErrors(APIRoute):
-    """Renders its own errors and logs itself, and so asks nothing of the app that mounts it."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def answer(request: Request) -> Response:
-            started, response = time.perf_counter(), None
-            try:
-                response = await handle(request)
-            except Problem as problem:
-                response = problem.response()
-            except RequestValidationError as error:
-                response = bad_fields(error.errors()).response()
-            except UnknownTypeError as error:
-                response = Problem(404, str(error), candidates=error.candidates).response()
-            except ClientDisconnect:
-                response = Problem(499, "the client left").response()
-            finally:
-                if LOG.isEnabledFor(logging.INFO):
-                    type, size = (request.scope.get(f"tfmodels.{key}") for key in ("type", "size"))
-                    status = response.status_code if response else 500
-                    ms = (time.perf_counter() - started) * 1000
-                    line = "%s type=%s bytes=%d status=%d ms=%.1f"
-                    LOG.info(line, self.name, type or "-", size or 0, status, ms)
-            return response
-
-        return answer

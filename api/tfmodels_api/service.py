@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from fastapi import Request, Response
 
-from tfmodels import Registry
+from tfmodels import FORMATS, Registry
 from tfmodels_api.bodies import receive_body
 from tfmodels_api.buffers import SMALL_BYTES, Buffer, LargeResponse, Share
 from tfmodels_api.media import bare, input_format
@@ -17,7 +17,7 @@ from tfmodels_api.problems import Problem, bad_content, over_limit
 from tfmodels_api.settings import Settings
 from tfmodels_api.uploads import MULTIPART, Upload
 from tfmodels_api.work.jobs import SETTING_BY_RULE, Job, Result, convert
-from tfmodels_api.work.parameters import ReadingParameters
+from tfmodels_api.work.parameters import ContractParameters, ReadingParameters
 from tfmodels_api.work.scheduler import Scheduler
 
 TYPE_HEADER = "Tfmodels-Type"
@@ -37,7 +37,7 @@ class Service:
         self,
         request: Request,
         call: Callable[..., Result],
-        asked: ReadingParameters,
+        asked: ReadingParameters | ContractParameters,
         type: str | None,
         media_type: str = "application/json",
     ) -> Response:
@@ -55,8 +55,7 @@ class Service:
             request.scope["tfmodels.size"] = len(body)
             format = asked.from_ or (None if upload else input_format(content_type))
             path = asked.filename or (upload.filename if upload else "")
-            filename = path.replace("\\", "/").rpartition("/")[2][-255:]
-            job = Job(call, asked, body, type, format, filename)
+            job = Job(call, asked, body, type, format, _last_part(path))
             result = self.scheduler.run_here(job) or await self.scheduler.run(
                 job, deadline, functools.partial(_until_disconnect, request)
             )
@@ -71,9 +70,15 @@ class Service:
             traceback.clear_frames(error.__traceback__)  # They would keep the body alive.
             share.hold(0)
             raise
-        headers = _conversion_headers(result) if call is convert else {}
+        headers = _conversion_headers(result, job.parameters.to) if call is convert else {}
         response = Response(result.content, headers=headers, media_type=media_type)
         return LargeResponse(response, share, seconds) if is_large else response
+
+
+def _last_part(path: str) -> str:
+    """A slash at the end stays: it says that an archive holds the content of that folder."""
+    name = path.replace("\\", "/").rstrip("/").rpartition("/")[2][-255:]
+    return name + "/" * path.endswith("/")
 
 
 async def _until_disconnect(request: Request) -> None:
@@ -81,7 +86,10 @@ async def _until_disconnect(request: Request) -> None:
         await asyncio.sleep(0)
 
 
-def _conversion_headers(result: Result) -> dict[str, str]:
+def _conversion_headers(result: Result, to: str) -> dict[str, str]:
+    format = FORMATS[to]
+    suffix = next(iter(format.suffixes), "")
+    is_shown = format.is_text and not format.holds_records
     # JSON in printable ASCII, so that no text from the input can end the header.
     items = [json.dumps(one.model_dump(), separators=(",", ":")) for one in result.findings[:50]]
     ends = itertools.accumulate(len(item) + 1 for item in items)
@@ -90,6 +98,8 @@ def _conversion_headers(result: Result) -> dict[str, str]:
         TYPE_HEADER: result.type,
         LOSSES_HEADER: result.losses,
         FINDINGS_HEADER: items and f"[{','.join(fitting)}]",
+        # /docs offers an attachment as a download, and would read any other answer as text.
+        "Content-Disposition": not is_shown and f"attachment; filename=converted{suffix}",
         "Vary": "Accept",
     }
     return {name: str(value) for name, value in headers.items() if value}

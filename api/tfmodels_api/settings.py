@@ -32,6 +32,8 @@ class Settings(BaseSettings):
         protos: Paths for `load_protos`, whose types are offered beside the catalog's. The variable
             separates them as `PATH` does.
         proto_includes: Folders in which their imports are looked for, separated likewise.
+        proto_modules: The names of generated `_pb2` modules, whose types are offered too. The
+            variable separates them by commas.
         cors_origins: The origins whose pages may call the service, or `*`. The variable separates
             them by commas.
         root_path: The prefix under which a proxy offers the service.
@@ -49,6 +51,7 @@ class Settings(BaseSettings):
     max_waiting: int = Field(default=64, ge=0)
     protos: Annotated[tuple[Path, ...], NoDecode] = ()
     proto_includes: Annotated[tuple[Path, ...], NoDecode] = ()
+    proto_modules: Annotated[tuple[str, ...], NoDecode] = ()
     cors_origins: Annotated[tuple[str, ...], NoDecode] = ()
     root_path: str = ""
 
@@ -57,9 +60,9 @@ class Settings(BaseSettings):
     def _split_paths(cls, value: object) -> object:
         return tuple(filter(None, value.split(os.pathsep))) if isinstance(value, str) else value
 
-    @field_validator("cors_origins", mode="before")
+    @field_validator("proto_modules", "cors_origins", mode="before")
     @classmethod
-    def _split_origins(cls, value: object) -> object:
+    def _split_at_commas(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
 
     @field_validator("cors_origins")

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -27,16 +28,28 @@ def server():
 
 @pytest.fixture(scope="session")
 def own_types_server(tmp_path_factory):
-    """With every option of `serve`: acme.Job, two processes, a prefix and another origin."""
+    """With every option of `serve`: own types, two processes, a prefix and another origin."""
     pytest.importorskip("grpc_tools")
     proto = tmp_path_factory.mktemp("protos") / "job.proto"
     proto.write_text(JOB_PROTO)
-    options = ("--proto", proto, "--root-path", PREFIX, "--cors-origin", "https://App.example/")
+    options = ("--proto", proto, "--proto-module", "google.protobuf.api_pb2")
+    options += ("--root-path", PREFIX, "--cors-origin", "https://App.example/")
     with running((*SERVE, *options, "--workers", "2")) as started:
-        wait_for(lambda: started.log().count("startup complete") == 2)
+        wait_for(lambda: len(re.findall("startup complete|Traceback", started.log())) >= 2)
+        assert "Traceback" not in started.log()
         proto.unlink()  # A worker that starts later must not need it.
         yield started
         assert "Traceback" not in started.log()
+
+
+@pytest.fixture(params=["raw", "upload"])
+def send(request, server):
+    def post(path, name, body, **query):
+        if request.param == "upload":
+            return server.post(f"/v1/{path}", params=query, files={"file": (name, body)})
+        return server.post(f"/v1/{path}", params=query | {"filename": name}, content=body)
+
+    return post
 
 
 @pytest.fixture(scope="package")

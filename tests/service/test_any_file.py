@@ -37,16 +37,6 @@ FILES = {
 }
 
 
-@pytest.fixture(params=["raw", "upload"])
-def send(request, server):
-    def post(path, name, body, **query):
-        if request.param == "upload":
-            return server.post(f"/v1/{path}", params=query, files={"file": (name, body)})
-        return server.post(f"/v1/{path}", params=query | {"filename": name}, content=body)
-
-    return post
-
-
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("is_typed", [False, True])
 def test_every_route_gives_what_the_library_does(send, tmp_path, name, is_typed):
@@ -103,6 +93,8 @@ def test_target_and_untrusted(send):
 
     assert rules(READ_FILE.encode()) == []
     assert rules(READ_FILE.encode(), untrusted=True) == ["unsafe-op"]
+    assert rules(READ_FILE.encode(), untrusted=True, allow_op=["PrintV2", "ReadFile"]) == []
+    assert rules(READ_FILE.encode(), untrusted=True, allow_op="PrintV2") == ["unsafe-op"]
     newer = READ_FILE.replace("DT_STRING", "DT_FLOAT").replace(
         '"ReadFile"', '"BesselJ0" attr { key: "T" value { type: DT_FLOAT } }'
     )
@@ -117,11 +109,20 @@ def test_the_newer_formats(server):
     body = bytes(KERNEL)
     assert convert("KernelDef?proto_names=true", body).json()["device_type"] == "GPU"
     assert "device_type: GPU" in convert("KernelDef?proto_names=true&to=yaml", body).text
+    assert convert("KernelDef?defaults=true", body).json()["priority"] == 0
     delimited = convert("KernelDef?to=delimited", body).content
     assert delimited == bytes([len(body)]) + body
     assert convert("KernelDef?from=delimited&to=binary", delimited).content == body
     rows = server.post("/v1/convert?to=rows", content=records([EXAMPLE] * 2)).text
     assert list(map(json.loads, rows.splitlines())) == [{"a": [7]}] * 2
+
+
+def test_records_are_shown_by_number(send):
+    body = records(tfmodels.from_row({"id": number}) for number in range(50))
+    for query, numbers in (({"start": 47, "count": 9}, [47, 48, 49]), ({"start": 7}, [7])):
+        previews = send("inspect", "a.tfrecord", body, **query).json()["previews"]
+        assert [each["fields"][0]["values"] for each in previews] == [[str(n)] for n in numbers]
+    problem(send("inspect", "a.tfrecord", body, count=101), 422)
 
 
 def test_the_lists_of_formats_and_targets(server):
@@ -193,6 +194,8 @@ def test_own_types_are_offered_wherever_a_job_runs(own_types_server, size):
 
 def test_own_types_are_listed_and_described(server, own_types_server):
     names = [entry["name"] for entry in own_types_server.get("/v1/types").json()["types"]]
-    assert names == sorted(["acme.Job", *tfmodels.type_names()])
+    assert names == sorted(names)
+    assert set(names) >= {"acme.Job", "google.protobuf.Api", *tfmodels.type_names()}
+    assert list(own_types_server.get("/v1/schemas").json()) == names
     assert "A unit of work." in own_types_server.get("/v1/schemas/acme.Job").text
     problem(server.get("/v1/schemas/acme.Job"), 404)

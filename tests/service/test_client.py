@@ -3,11 +3,13 @@
 import importlib
 import io
 import pkgutil
+import re
 import sys
 
 import pytest
 
 import tfmodels
+from tests.service.test_models import MODEL
 from tests.service.test_openapi import DOCUMENT_PATH, OPERATIONS
 
 generator = pytest.importorskip("openapi_python_client.cli")
@@ -23,6 +25,10 @@ def package(tmp_path_factory):
     arguments += ["--output-path", folder / "generated_client"]
     result = CliRunner().invoke(generator.app, ["generate", *map(str, arguments)])
     assert result.exit_code == 0, result.output
+    # It cannot send these media types, and says so. They go as bytes, with `from`.
+    unsupported = set(re.findall(r"Unsupported content type (\S+)", result.output))
+    assert unsupported <= {format.media_types[0] for format in tfmodels.FORMATS.values()}
+    assert result.output.count("WARNING") == result.output.count("Unsupported content type")
     sys.path.append(str(folder))
     yield importlib.import_module("generated_client")
     sys.path.remove(str(folder))
@@ -48,6 +54,10 @@ def test_it_calls_every_route_with_every_kind_of_body(package, server):
         if "requestBody" not in operation:
             response = endpoint.sync_detailed(**arguments)
             assert response.status_code == 200 and response.parsed.to_dict()
+            continue
+        if "contract" in path:
+            body = File(io.BytesIO((MODEL / "saved_model.pb").read_bytes()))
+            assert endpoint.sync(**arguments, body=body)["title"] == "Request"
             continue
         name = path.rpartition("/")[2] if "." in path else "tensorflow.KernelDef"
         example = operation["requestBody"]["content"]["application/json"]["example"]

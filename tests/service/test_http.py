@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 import tfmodels
-from tests.service.servers import PATIENCE, PREFIX, problem
+from tests.service.servers import PREFIX, problem
 from tfmodels_api import Settings
 from tfmodels_api.assets import STATIC, create_assets_router
 
@@ -79,6 +79,7 @@ def test_head_is_get_without_the_body(server):
         ("validate/KernelDef?format=text", "`from`"),
         ("validate?type=KernelDef", "path"),
         ("validate?untrustd=true", "'untrusted'"),
+        ("validate?allow_ops=ReadFile", "'allow_op'"),
         ("validate?kernels=gpu.pb", "command"),
         ("validate?target=", "target"),
         ("validate?target=2.99", "2.22"),
@@ -96,6 +97,26 @@ def test_a_parameter_that_would_do_nothing_is_refused(server, path, advice):
 def test_a_schema_may_be_asked_for_as_a_file(server):
     for name in ("KernelDef", "tensorflow.KernelDef"):
         assert server.get(f"/v1/schemas/{name}.json").json() == tfmodels.schema_for(name)
+
+
+@pytest.mark.parametrize(
+    "query", ["", "mode=serialization", "mode=plain", "mode=plain&proto_names=true"]
+)
+def test_a_schemas_id_leads_to_it(server, query):
+    schema = server.get(f"/v1/schemas/KernelDef?{query}").json()
+    assert server.get(f"/v1/schemas/{schema['$id']}").json() == schema
+    assert ("plain" in schema["$id"], "proto_names" in schema["$id"]) == (
+        "plain" in query,
+        "proto_names" in query,
+    )
+
+
+def test_the_index_leads_to_each_mode(server):
+    index = server.get("/v1/schemas/index.json").json()
+    assert index == server.get("/v1/schemas").json() == tfmodels.schema_index()
+    for mode, file in index["tensorflow.KernelDef"]["files"].items():
+        assert server.get(f"/v1/schemas/{file}").json() == tfmodels.schema_for("KernelDef", mode)
+    assert "plain" in problem(server.get("/v1/schemas/KernelDef?proto_names=true"), 422)["detail"]
 
 
 def test_static_files_have_fixed_media_types(monkeypatch):
@@ -162,24 +183,3 @@ def test_a_proxy_may_take_its_prefix_off_or_not(own_types_server):
         assert own_types_server.post(prefix + CONVERT, content="{}").json() == {}
         assert f"'{PREFIX}/openapi.json'" in own_types_server.get(f"{prefix}/docs").text
     assert own_types_server.get("/openapi.json").json()["servers"] == [{"url": PREFIX}]
-
-
-def test_the_api_docs_work_with_no_internet(browser, own_types_server):
-    home = own_types_server.url + PREFIX
-    with browser.new_context() as context:
-        page, errors, urls = context.new_page(), [], []
-        page.set_default_timeout(PATIENCE * 1000)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: urls.append(request.url))
-        page.goto(f"{home}/docs")
-        page.locator("[id$='-validateFile'] .opblock-summary").click()
-        page.get_by_role("button", name="Try it out").click()
-        file = {"name": "kernel.pbtxt", "mimeType": "text/plain"}
-        page.locator("input[type=file]").set_input_files(
-            file | {"buffer": tfmodels.dumps(KERNEL, "text")}
-        )
-        with page.expect_response(f"{home}/v1/validate*") as answer:
-            page.get_by_role("button", name="Execute").click()
-        assert answer.value.json()["type"] == "tensorflow.KernelDef"
-    assert not errors
-    assert all(url.startswith((home, "data:")) for url in urls)

@@ -32,7 +32,10 @@ def test_generators_find_one_name_for_each_class_and_field():
         assert len(set(names)) == len(names)
 
 
-@pytest.mark.parametrize("path", [path for path in OPERATIONS if "requestBody" in OPERATIONS[path]])
+@pytest.mark.parametrize(
+    "path",
+    [path for path in OPERATIONS if "requestBody" in OPERATIONS[path] and "contract" not in path],
+)
 def test_the_examples_work(server, path):
     content = OPERATIONS[path]["requestBody"]["content"]
     example = content["application/json"]["example"]

@@ -2,7 +2,7 @@
 
 import jsonschema
 import pytest
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI, Header, HTTPException
 from fastapi.exceptions import RequestValidationError
 from fastapi.testclient import TestClient
 from pydantic import BaseModel
@@ -109,6 +109,18 @@ def test_the_router_needs_nothing_but_including():
         problem(started.post("/v1/convert/KernelDef?to=xml"), 422)
         problem(started.post("/v1/convert/KernelDef", content=" " * 21), 413)
         problem(started.post("/v1/convert/Kernel"), 404)
+
+
+def test_an_apps_dependencies_guard_every_request():
+    def guard(key: str = Header("")):
+        if key != "right":
+            raise HTTPException(401)
+
+    guarded = FastAPI()
+    guarded.include_router(tfmodels_api.create_router(), dependencies=[Depends(guard)])
+    for key, status in (("right", 200), ("wrong", 401), ("right", 200)):
+        response = TestClient(guarded).post("/v1/convert/KernelDef", headers={"key": key})
+        assert response.status_code == status
 
 
 def test_the_router_works_without_a_lifespan():

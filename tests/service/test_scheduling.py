@@ -154,7 +154,9 @@ def test_slow_jobs_lose_the_use_of_the_server_process(monkeypatch):
     assert scheduler.run_here(job)
 
 
-@pytest.mark.parametrize("call", [(validate, ValidateParameters()), (convert, ConvertParameters())])
+@pytest.mark.parametrize(
+    "call", [(validate, ValidateParameters()), (convert, ConvertParameters(to="json"))]
+)
 def test_the_server_process_gives_no_result_that_its_own_limits_have_cut(call):
     def attempt(faults):
         job = Job(*call, b"value: x " * faults, "Int64List")

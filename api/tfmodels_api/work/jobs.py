@@ -7,7 +7,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import tfmodels
 from tfmodels import Conversion, DecodeError, EncodeError, Finding, Input, Limits, Registry
-from tfmodels_api.work.parameters import ConvertParameters, InspectParameters, ValidateParameters
+from tfmodels_api.work.parameters import (
+    ContractParameters,
+    ConvertParameters,
+    InspectParameters,
+    ReadingParameters,
+    ValidateParameters,
+)
 
 SETTING_BY_RULE = {"too-large": "max_body_bytes", "too-many-messages": "max_messages"}
 # The keywords that all of the library's reading calls take, such as `format` and `limits`.
@@ -46,31 +52,42 @@ class Job(NamedTuple):
             return self.call(self, self.parameters, reading)
         except (DecodeError, EncodeError) as error:
             return Result(None, self.type, error.findings)
+        except OSError as error:  # An archive lacks a member. No job opens anything else.
+            return _refusal("wrong-format", error.strerror or str(error))
 
 
 def validate(job: Job, asked: ValidateParameters, reading: Reading) -> Result:
-    report = tfmodels.validate(
-        job.body, filename=job.filename, checks=asked.checks, **asked.options(), **reading
-    )
+    report = tfmodels.validate(job.body, filename=job.filename, checks=asked.options(), **reading)
     return Result(report.model_dump_json().encode(), report.type, report.findings, report.truncated)
 
 
 def convert(job: Job, asked: ConvertParameters, reading: Reading) -> Result:
     source, content = Input(job.body, name=job.filename, **reading), io.BytesIO()
-    done = Conversion(
-        source,
-        asked.to or "json",
-        strict=asked.strict,
-        indent=asked.indent,
-        proto_names=asked.proto_names,
-    )
+    style = asked.model_dump(exclude=set(ReadingParameters.model_fields))
+    done = Conversion(source, **style)
     content.writelines(done)
     return Result(content.getvalue(), source.type_name, done.findings, done.truncated, done.losses)
 
 
 def inspect(job: Job, asked: InspectParameters, reading: Reading) -> Result:
-    summary = tfmodels.summarize(job.body, name=job.filename, **reading)
+    summary = tfmodels.summarize(job.body, name=job.filename, records=asked.records(), **reading)
     return Result(summary.model_dump_json().encode(), summary.type, summary.findings)
+
+
+def contract(job: Job, asked: ContractParameters, reading: Reading) -> Result:
+    try:
+        text = tfmodels.Contract.document(
+            job.body, asked.to, asked.signature, limits=reading["limits"]
+        )
+    except DecodeError:
+        raise
+    except ValueError as error:  # It has no such signature, or REST cannot serve that.
+        return _refusal("invalid-parameter", str(error))
+    return Result(text.encode(), "tensorflow.SavedModel")
+
+
+def _refusal(rule: str, problem: str) -> Result:
+    return Result(None, findings=[Finding(severity="error", rule=rule, path="", message=problem)])
 
 
 def warm_up(registry: Registry) -> None:

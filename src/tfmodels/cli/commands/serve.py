@@ -25,6 +25,7 @@ def serve(
     ] = None,
     proto: options.Proto = None,
     proto_include: options.ProtoInclude = None,
+    proto_module: options.ProtoModule = None,
 ) -> int:
     """Start the REST service. Its page is at /, and its API docs at /docs.
 
@@ -39,6 +40,7 @@ def serve(
         "cors_origins": ",".join(cors_origin or ()),
         "protos": os.pathsep.join(proto or ()),
         "proto_includes": os.pathsep.join(proto_include or ()),
+        "proto_modules": ",".join(proto_module or ()),
     }
     return run_service(host, port, workers, flags)
 
@@ -60,7 +62,8 @@ def run_service(host: str, port: int, workers: int | None, flags: dict[str, str]
             complain(source, fault["msg"].removeprefix("Value error, "))
         return status.BAD_USAGE
     # A bad .proto file is refused here, and not with a traceback by each server process.
-    options.registry_of(list(map(str, settings.protos)), map(str, settings.proto_includes))
+    protos, includes = list(map(str, settings.protos)), map(str, settings.proto_includes)
+    options.registry_of(protos, includes, settings.proto_modules)
     os.environ.update({_variable(setting): value for setting, value in given.items()})
     try:
         tfmodels_api.serve(host, port, workers)
