@@ -19,6 +19,7 @@ class FormatEntry(BaseModel):
     suffix: str = Field(description="How the name of such a file usually ends.")
     holds_records: bool = Field(description="Whether it holds any number of messages, or one.")
     readable: bool = Field(description="Whether it is read too, or only written.")
+    types: list[str] | None = Field(description="The only types that it holds. Null for any.")
 
 
 class FormatList(BaseModel):
@@ -37,6 +38,7 @@ def format_list() -> FormatList:
             suffix=next(iter(format.suffixes), ""),
             holds_records=format.holds_records,
             readable=format.is_readable,
+            types=list(format.types) or None,
         )
         for format in FORMATS.values()
     ]

@@ -129,6 +129,8 @@ def test_the_lists_of_formats_and_targets(server):
     formats = server.get("/v1/formats").json()["formats"]
     assert [format["name"] for format in formats] == list(tfmodels.FORMATS)
     for format in formats:
+        response = server.post(f"/v1/convert/KernelDef?to={format['name']}", content=bytes(KERNEL))
+        assert response.is_success == (format["types"] is None)
         response = server.post(f"/v1/convert/Example?to={format['name']}", content=bytes(EXAMPLE))
         assert response.headers["content-type"].startswith(format["media_type"])
     assert {"1.15", "2.13"} < set(server.get("/v1/targets").json()["targets"])
