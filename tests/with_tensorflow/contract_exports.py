@@ -176,10 +176,33 @@ def keras_lookups(folder):
     keras.Model(inputs, layers.Dense(2)(joined)).export(str(folder), verbose=False)
 
 
+def closed_vocabularies(folder):
+    """Its lookups fail on any value that they do not know."""
+    (file := folder.with_suffix(".txt")).write_text("tram\nbus\n")
+    module, lookup = tf.Module(), tf.lookup
+    module.cities = keras.layers.StringLookup(vocabulary=["Oslo", "Rome"], num_oov_indices=0)
+    module.zips = keras.layers.IntegerLookup(vocabulary=[10, 20], num_oov_indices=0)
+    module.tables = [module.cities.lookup_table, module.zips.lookup_table]
+    lines = lookup.TextFileInitializer(str(file), tf.string, -2, tf.int64, -1)
+    module.rides = lookup.StaticHashTable(lines, -1)
+
+    @tf.function(input_signature=[STRINGS, tf.TensorSpec([None], tf.int64, "zip")])
+    def serve(examples, zip):
+        specs = {"city": io.FixedLenFeature([], tf.string), "rides": io.VarLenFeature(tf.string)}
+        parsed = io.parse_example(examples, specs)
+        rides = tf.gather([1, 2], module.rides.lookup(parsed["rides"].values))
+        return {"city": module.cities(parsed["city"]), "zip": module.zips(zip), "rides": rides}
+
+    tf.saved_model.save(module, str(folder), serve)
+
+
 def keras_images(folder):
     layers = [keras.layers.Conv2D(2, 7, 4), keras.layers.GlobalAveragePooling2D()]
     model = keras.Sequential([keras.Input((None, None, 3)), *layers])
     model.export(str(folder), verbose=False)
 
 
-EXPORTS = {it.__name__: it for it in (version_2, version_1, keras_lookups, keras_images)}
+EXPORTS = {
+    it.__name__: it
+    for it in (version_2, version_1, keras_lookups, closed_vocabularies, keras_images)
+}

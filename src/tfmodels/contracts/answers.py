@@ -14,6 +14,7 @@ from tfmodels.contracts.tensors import (
     FLOAT,
     STRING,
     Dense,
+    as_text,
     plain,
     read_tensor,
     read_value,
@@ -76,7 +77,8 @@ def _written(key: str, message: Any) -> Dense:
     if tensor.dtype == FLOAT:
         return tensor._replace(values=list(map(_printed, tensor.values)))
     if tensor.dtype == STRING and not key.endswith("_bytes"):
-        return tensor._replace(values=list(map(_text, tensor.values)))
+        # Serving writes bytes that are not UTF-8 raw, which is no JSON. Ours become base64.
+        return tensor._replace(values=list(map(as_text, tensor.values)))
     return tensor
 
 
@@ -86,14 +88,6 @@ def _printed(value: float) -> float:
         return value
     short = float(f"{value:.6g}")
     return short if array("f", [short])[0] == value else float(f"{value:.9g}")
-
-
-def _text(data: bytes) -> str | bytes:
-    """Serving writes other bytes raw, which is no JSON. They stay bytes here, and so base64."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data
 
 
 def read_answer(document: Any, signature: Signature, log: Log) -> tuple[dict[str, Any], Any]:

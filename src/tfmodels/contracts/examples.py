@@ -1,14 +1,14 @@
 """An example body for a signature: the right form, with values that few graphs refuse."""
 
 import math
-import struct
-import zlib
+from collections.abc import Mapping
 from typing import Any
 
 from tfmodels.checks.values.dtypes import DTYPES
 from tfmodels.contracts.answers import laid_out
 from tfmodels.contracts.bodies import AnyRequest, read_body
 from tfmodels.contracts.features import Values, example_of
+from tfmodels.contracts.samples import IMAGE_SIDE
 from tfmodels.contracts.signatures import (
     DEFAULT_SIGNATURE,
     JSON_DTYPES,
@@ -16,18 +16,18 @@ from tfmodels.contracts.signatures import (
     TensorSpec,
     shape_words,
 )
-from tfmodels.contracts.tensors import BOOL, INTEGERS, STRING, Dense
+from tfmodels.contracts.tensors import BOOL, FLOAT, INTEGERS, STRING, Dense, as_text
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.features.spec import FeatureSpec
-from tfmodels.features.values import BYTES_LIST, FLOAT_LIST
+from tfmodels.features.values import BYTES_LIST, FLOAT_LIST, INT64_LIST
+from tfmodels.proto.tensorflow import DataType
 from tfmodels.proto.tensorflow.serving import ModelSpec, PredictRequest
 
 MOST_VALUES = 2**22
 # The float keeps its point even in JavaScript, and the string suits an op that wants a number.
 _FLOAT, _INTEGER, _STRING = 0.5, 1, "1"
-# An image of unknown size must outlast a network's strides and windows.
-_IMAGE_SIDE = 96
+_DTYPES = {BYTES_LIST: STRING, FLOAT_LIST: FLOAT, INT64_LIST: DataType.DT_INT64}
 
 
 class _Maker:
@@ -58,34 +58,38 @@ class _Maker:
 
     def _tensor(self, spec: TensorSpec, batch: int) -> Dense:
         stated = (-1,) if spec.shape is None else spec.shape
-        side = _IMAGE_SIDE if len(stated) == 4 and stated[-1] in (1, 3) else 1
+        side = IMAGE_SIDE if len(stated) == 4 and stated[-1] in (1, 3) else 1
         shape = tuple(
             size if size >= 0 else side if axis else batch for axis, size in enumerate(stated)
         )
-        value: Any = {BOOL: True}.get(spec.dtype, _INTEGER if spec.dtype in INTEGERS else _FLOAT)
-        weight = 1
-        if spec.dtype == STRING:
-            features = self._signature.parsing.inputs.get(spec.key)
-            if features is not None:
-                value = bytes(example_of(self._features(features)))
-            else:
-                value = b"" if self._signature.parsing.unchecked else self._string(spec.key)
-            weight += len(value)
+        parsing = self._signature.parsing
+        if spec.key in parsing.inputs and spec.dtype == STRING:
+            value: Any = bytes(example_of(self._features(parsing.inputs[spec.key])))
+        elif spec.dtype == STRING and parsing.unchecked:
+            value = b""  # It is an Example too, should the input be one that is parsed.
+        else:
+            value = self._value(spec.key, spec.dtype)
+        weight = 1 + len(value) // 4 if spec.dtype == STRING else 1
         self._spend(math.prod(filter(None, shape)) * weight, f"input {excerpt(spec.key)}", shape)
         return Dense(spec.dtype, shape, [value] * math.prod(shape))
 
-    def _features(self, specs: Any) -> dict[str, Values]:
+    def _features(self, specs: Mapping[str, FeatureSpec]) -> dict[str, Values]:
         return {name: self._feature(name, spec) for name, spec in specs.items() if spec.length != 0}
 
     def _feature(self, name: str, spec: FeatureSpec) -> Values:
         length = spec.length or spec.multiple_of
-        value: Any = _FLOAT if spec.kind == FLOAT_LIST else _INTEGER
-        value = self._string(name) if spec.kind == BYTES_LIST else value
-        self._spend(length, f"feature {excerpt(name)}", spec.shape or (length,))
+        value = self._value(name, _DTYPES[spec.kind])
+        weight = 1 + len(value) // 4 if spec.kind == BYTES_LIST else 1
+        self._spend(length * weight, f"feature {excerpt(name)}", spec.shape or (length,))
         return Values(spec.kind, [value] * length, is_list=spec.shape != ())
 
-    def _string(self, name: str) -> str | bytes:
-        return _gray_png() if name in self._signature.parsing.images else _STRING
+    def _value(self, name: str, dtype: int) -> Any:
+        sample = self._signature.samples.get(name)
+        if dtype == STRING:
+            return as_text(sample) if isinstance(sample, bytes) else _STRING
+        if dtype in INTEGERS:
+            return sample if isinstance(sample, int) and sample in INTEGERS[dtype] else _INTEGER
+        return True if dtype == BOOL else _FLOAT
 
     def _spend(self, values: int, subject: str, shape: tuple[int, ...]) -> None:
         self._values_left -= values
@@ -116,17 +120,3 @@ def example_message(signature: Signature) -> AnyRequest:
         for key, it in _Maker(signature).tensors().items()
     }
     return PredictRequest(model_spec=ModelSpec(signature_name=signature.name), inputs=inputs)
-
-
-def _gray_png() -> bytes:
-    """TensorFlow's JPEG decoder reads a PNG too."""
-
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
-    header = struct.pack(">2I5B", _IMAGE_SIDE, _IMAGE_SIDE, 8, 2, 0, 0, 0)
-    pixels = zlib.compress((b"\0" + b"\x80" * 3 * _IMAGE_SIDE) * _IMAGE_SIDE)
-    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
-    return b"\x89PNG\r\n\x1a\n" + chunks

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO, Any, TypeAlias, cast
 
+from tfmodels.contracts.samples import Sampler
 from tfmodels.contracts.signatures import Signature
 from tfmodels.contracts.tracing import Tracer
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
@@ -32,7 +33,7 @@ class ServedModel:
 
     def version(self, number: int) -> ServedModel:
         """One of `versions`, which is read on first use. Raises as `served_model` does."""
-        self.versions[number] = model = served_model(self.versions[number])
+        self.versions[number] = model = served_model(self.versions[number], with_samples=False)
         return model
 
     def __repr__(self) -> str:
@@ -52,8 +53,13 @@ ModelSource: TypeAlias = (
 )
 
 
-def served_model(model: ModelSource, limits: Limits = DEFAULT_LIMITS) -> ServedModel:
+def served_model(
+    model: ModelSource, limits: Limits = DEFAULT_LIMITS, *, with_samples: bool = True
+) -> ServedModel:
     """The meta graph that Serving loads; of a folder of versions, that of the latest.
+
+    Args:
+        with_samples: False if no example will be made, which spares reading vocabularies.
 
     Raises:
         DecodeError: If it is no SavedModel.
@@ -64,33 +70,40 @@ def served_model(model: ModelSource, limits: Limits = DEFAULT_LIMITS) -> ServedM
         return model
     if isinstance(model, str | os.PathLike | Location):
         place = entered(model, limits)
-        return _served_from(place, limits, is_archive=place != locate(model))
-    if archive := archive_in(model, limits=limits):
-        return _served_from(folder_in(archive), limits, is_archive=True)
-    if isinstance(model, bytes | bytearray | memoryview) or hasattr(model, "read"):
-        model = Input(cast(Any, model), SavedModel, limits=limits).only_message()
-    given = as_model(model)
-    if not isinstance(given, SavedModel | MetaGraphDef):
-        raise TypeError("model must be a path, a SavedModel or a MetaGraphDef")
-    graphs = given.meta_graphs if isinstance(given, SavedModel) else [given]
-    tagged = [it for it in graphs if it.meta_info_def and it.meta_info_def.tags == ["serve"]]
-    return ServedModel(signatures_of((tagged or graphs or [MetaGraphDef()])[0]))
+        is_archive = place != locate(model)
+    elif archive := archive_in(model, limits=limits):
+        place, is_archive = folder_in(archive), True
+    else:
+        if isinstance(model, bytes | bytearray | memoryview) or hasattr(model, "read"):
+            model = Input(cast(Any, model), SavedModel, limits=limits).only_message()
+        return _served(model, None, with_samples)
 
-
-def _served_from(place: Location, limits: Limits, *, is_archive: bool) -> ServedModel:
     def read(folder: Location) -> ServedModel:
         with Input.open(folder, SavedModel, limits=limits) as source:
-            return served_model(source.only_message())
+            message = source.only_message()
+        return _served(message, folder if folder.is_dir() else folder.parent, with_samples)
 
     folders = {int(each.name): each for each in layout.versions(place)}
     if not folders:
         return read(place)
+    latest = read(folders.pop(highest := max(folders)))
     # An open archive cannot be pickled, so its versions are read at once.
-    versions: dict[int, Location | ServedModel] = {
-        number: read(folder) if is_archive or number == max(folders) else folder
-        for number, folder in folders.items()
-    }
-    return ServedModel(served_model(versions[max(versions)]).signatures, versions)
+    others = {number: read(it) if is_archive else it for number, it in folders.items()}
+    return ServedModel(latest.signatures, {**others, highest: latest})
+
+
+def _served(message: Any, folder: Location | None, with_samples: bool) -> ServedModel:
+    given = as_model(message)
+    if not isinstance(given, SavedModel | MetaGraphDef):
+        raise TypeError("model must be a path, a SavedModel or a MetaGraphDef")
+    graphs = given.meta_graphs if isinstance(given, SavedModel) else [given]
+    tagged = [it for it in graphs if it.meta_info_def and set(it.meta_info_def.tags) == {"serve"}]
+    meta_graph = (tagged or graphs or [MetaGraphDef()])[0]
+    signatures, sampler = signatures_of(meta_graph), Sampler(meta_graph, folder)
+    for name, signature in signatures.items() if with_samples else ():
+        samples = sampler.samples(meta_graph.signature_def[name])
+        signatures[name] = replace(signature, samples=samples)
+    return ServedModel(signatures)
 
 
 def signatures_of(meta_graph: MetaGraphDef) -> dict[str, Signature]:

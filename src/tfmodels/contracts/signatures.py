@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from tfmodels.checks.faults import choices, listing
@@ -66,7 +66,11 @@ class TensorSpec(NamedTuple):
 
 @dataclass(frozen=True)
 class Signature:
-    """What a caller needs to know of a signature. It holds nothing of the graph."""
+    """What a caller needs to know of a signature. It holds nothing of the graph.
+
+    Attributes:
+        samples: For some inputs and features, a value that the graph is known to take.
+    """
 
     name: str
     inputs: Mapping[str, TensorSpec]
@@ -74,6 +78,7 @@ class Signature:
     defaults: frozenset[str]
     method_name: str
     parsing: Parsing
+    samples: Mapping[str, bytes | int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, signature: SignatureDef, parsing: Parsing) -> Self:

@@ -262,6 +262,14 @@ def as_bytes(string: str | bytes) -> bytes:
     return string.encode() if isinstance(string, str) else string
 
 
+def as_text(data: bytes) -> str | bytes:
+    """Text, if the bytes are UTF-8."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data
+
+
 def as_base64(data: bytes) -> dict[str, str]:
     return {"b64": base64.b64encode(data).decode()}
 

@@ -148,7 +148,7 @@ def _ours(given: object) -> object:
 def _model(given: Any) -> object:
     from tfmodels.contracts.served import served_model
 
-    return served_model(given)
+    return served_model(given, with_samples=False)
 
 
 def _mounts(given: Mapping[str, Any]) -> object:

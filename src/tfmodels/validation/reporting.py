@@ -22,6 +22,9 @@ FILE_ALONE = (
     "Variables and assets were not checked, nor the names in the saver, the collections and the "
     "objects: that needs the SavedModel's whole folder."
 )
+_META_ALONE = (
+    "The variables were not compared with the saver: name the checkpoint's prefix for that."
+)
 
 
 class Reporter:
@@ -137,4 +140,6 @@ def report_on(
     reporter.leaves_out(*counts.unchecked)
     if source.type_name == "tensorflow.SavedModel":
         reporter.leaves_out(FILE_ALONE)
+    if source.type_name == "tensorflow.MetaGraphDef" and source.name.endswith(".meta"):
+        reporter.leaves_out(_META_ALONE)
     return reporter.report(source.type_name, source.format)
