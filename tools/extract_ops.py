@@ -46,9 +46,13 @@ def extract(python: str) -> tuple[str, Extracted]:
 
 def cpu_kernels(registered: KernelList) -> dict[str, releases.Kernels]:
     """For each op, what its kernels allow. One with a label serves only nodes that ask for it."""
+    devices = ["CPU", "DEFAULT"]
+    # Up to 2.3, a session also has XLA's CPU device. Only then does that get kernels for plain ops.
+    if any((one.op, one.device_type) == ("MatMul", "XLA_CPU") for one in registered.kernel):
+        devices.append("XLA_CPU")
     by_op = defaultdict(list)
     for kernel in registered.kernel:
-        if kernel.device_type in ("CPU", "DEFAULT") and not kernel.label:
+        if kernel.device_type in devices and not kernel.label:
             allowed: dict[str, frozenset[Any]] = {}
             for constraint in kernel.constraint:
                 field, values = constraint_field(constraint), constraint.allowed_values

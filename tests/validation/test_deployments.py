@@ -97,6 +97,12 @@ def test_an_archive(export, kind):
     assert finding.file == f"{archive}/tea/2/saved_model.pbtxt"
 
 
+@pytest.mark.parametrize("base", ["/srv", "/srv/tea"])
+def test_an_archive_that_wraps_its_models_in_a_folder(export, base):
+    archive = shutil.make_archive(str(export), "tar", export.parent, "export")
+    assert judged(labelled("", 10), archive, base).findings == []
+
+
 def test_the_options_reach_the_models(export, tmp_path):
     assert judged(labelled("all {}"), export, disable=["unknown-input"]).valid
     shutil.copytree(export / "tea" / "1", tmp_path / "elsewhere")

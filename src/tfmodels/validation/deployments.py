@@ -5,6 +5,8 @@ from __future__ import annotations
 import errno
 import posixpath
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import truediv
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -84,6 +86,7 @@ class _Deployment:
         self._reporter, self._judge = reporter, judge
         self._mounts = {_normal(base): place for base, place in reporter.options.mounts.items()}
         self._roots: dict[PurePosixPath, Location | None] = {}
+        self._archives: set[PurePosixPath] = set()
         self._judged: set[Location] = set()
         self.is_truncated = False
 
@@ -121,9 +124,7 @@ class _Deployment:
             yield from self._open(base)
         if (root := self._roots[base]) is None:
             return
-        folder = root
-        for name in base_path.relative_to(base).parts:
-            folder /= name
+        folder = _folder_below(root, base_path.relative_to(base).parts, base in self._archives)
         if not folder.is_dir():
             problem = f"{excerpt(model.base_path)} is read from {folder}, which is no folder"
             yield error("model-base-path", place, problem)
@@ -147,6 +148,7 @@ class _Deployment:
             if archive := archive_in(place, limits=self._reporter.limits):
                 folders_in(archive)
                 archive.verify()
+                self._archives.add(base)
                 self._roots[base], findings = archive.top, archive.findings
             elif place.is_dir():
                 self._roots[base], findings = place, []
@@ -180,6 +182,15 @@ class _Deployment:
 def _normal(path: str) -> PurePosixPath:
     """A base path or a URL in one spelling, whatever its slashes and dots."""
     return PurePosixPath(posixpath.normpath(path).replace("//", "/"))
+
+
+def _folder_below(root: Location, names: tuple[str, ...], is_archive: bool) -> Location:
+    """An archive often wraps all that it holds in a folder, which is then passed over."""
+    tops = [root]
+    while is_archive and len(inner := tops[-1].children()) == 1 and inner[0].is_dir():
+        tops += inner
+    folders = [reduce(truediv, names, top) for top in tops]
+    return next((one for one in folders if one.is_dir() and _versions_in(one)), folders[0])
 
 
 def _versions_in(folder: Location) -> dict[int, Location]:
