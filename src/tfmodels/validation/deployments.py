@@ -105,8 +105,10 @@ class _Deployment:
             self._reporter.leaves_out("The models of custom_model_config were not checked.")
         for index, model in enumerate(getattr(config.model_config_list, "config", ())):
             for found in self._model_findings(model, (None, "modelConfigList", "config", index)):
-                is_ours = isinstance(found, Fault)
-                yield finding_of(found.about(f"model {excerpt(model.name)}")) if is_ours else found
+                if isinstance(found, Fault):
+                    yield finding_of(found.about(f"model {excerpt(model.name)}"))
+                else:
+                    yield found
 
     def _model_findings(self, model: ModelConfig, path: Path) -> Iterator[Fault | Finding]:
         base_path = _normal(model.base_path)

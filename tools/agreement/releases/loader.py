@@ -32,7 +32,7 @@ def load(path: Path) -> str:
         try:
             session.run(tf.no_op())  # The first run places every node.
         except tf.errors.OpError as error:
-            return NO_KERNEL + error.message
+            return f"{NO_KERNEL}{error.message}"
     return ""
 
 

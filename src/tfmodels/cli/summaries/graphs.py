@@ -6,6 +6,7 @@ from tfmodels import GraphSummary, Summary, TensorSummary
 from tfmodels.cli.summaries.tables import Table, counted, size_in_words
 
 _MOST_DIMENSIONS = 16
+_PARSED = ("name", "kind", "shape", "presence")
 _TYPED = ("name", "dtype", "shape")
 
 
@@ -64,8 +65,7 @@ def _interface(graph: GraphSummary) -> Iterator[Table]:
             )
             for feature in signature.features
         ]
-        columns = ("name", "kind", "shape", "presence")
-        yield Table(f"Features that {signature.name} parses", columns, features)
+        yield Table(f"Features that {signature.name} parses", _PARSED, features)
         yield Table(f"Note on {signature.name}", (), [(each,) for each in signature.unchecked])
     yield Table("Inputs", _TYPED, list(map(_typed, graph.inputs)), most_rows=20)
     if graph.kind == "hlo module":
