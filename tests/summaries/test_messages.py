@@ -50,7 +50,9 @@ def test_gradients_are_outputs_unless_they_update_a_variable():
         return [one.name for one in summarize(text.encode(), "GraphDef").graphs[0].outputs]
 
     assert outputs(text) == ["gradients/y"]
-    assert outputs(text + node("step", "ApplyGradientDescent", "w", "gradients/y")) == ["y"]
+    text += node("step", "ApplyGradientDescent", "w", "gradients/y")
+    assert outputs(text) == ["y"]
+    assert outputs(text + node("result", "_Retval", "y", "^step")) == ["result"]
 
 
 @needs_shared

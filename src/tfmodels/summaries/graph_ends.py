@@ -58,6 +58,8 @@ def _training(nodes: list[NodeDef]) -> set[str]:
     """The gradients and what follows them, if that updates a variable."""
     found: set[str] = set()
     for node in nodes:  # TensorFlow writes a node after its inputs.
+        if node.op == "_Retval":  # A function's declared result may well wait for an update.
+            continue
         if _GRADIENTS.search(node.name) or (
             found and not found.isdisjoint(map(node_name, node.input))
         ):

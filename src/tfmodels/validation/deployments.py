@@ -116,6 +116,7 @@ class _Deployment:
         bases = [base for base in self._mounts if base_path.is_relative_to(base)]
         if not bases or ".." in base_path.parts or "\0" in model.base_path:
             problem = f"{excerpt(model.base_path)} is under no mount, so it was not checked"
+            self._reporter.leaves_out("The folders of models under no mount were not checked.")
             yield warning("model-base-path", place, problem)
             return
         if model.model_platform not in ("", "tensorflow"):
@@ -128,7 +129,8 @@ class _Deployment:
             return
         folder = _folder_below(root, base_path.relative_to(base).parts, base in self._archives)
         if not folder.is_dir():
-            problem = f"{excerpt(model.base_path)} is read from {folder}, which is no folder"
+            problem = f"{excerpt(model.base_path)} is read from {excerpt(str(folder))}, "
+            problem += "which is no folder"
             yield error("model-base-path", place, problem)
             return
         present = _versions_in(folder)
