@@ -1,4 +1,4 @@
-"""The page's editor with long texts: what opening one costs, and what each key costs.
+"""The page with long texts: what opening one costs, and what each key costs.
 
 Needs Playwright, and chromium on PATH. With --url, it measures a service that is running.
 """
@@ -19,7 +19,7 @@ from tools.bench.service import service
 
 KEYS = "abcdefghijklmnopqrst"
 NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-NODES = [{"name": f"block/layer_{number:06}", "op": "NoOp"} for number in range(160_000)]
+NODES = [{"name": f"block/layer_{number:06}", "op": "NoOp"} for number in range(640_000)]
 
 
 def text_format(nodes: int) -> str:
@@ -29,9 +29,9 @@ def text_format(nodes: int) -> str:
 
 
 TEXTS = {
-    "text format": text_format(40_000),
-    "JSON on one line": json.dumps({"node": NODES[:44_500]}),
-    "text format, longer": text_format(160_000),
+    "the most lines that are edited": text_format(750),
+    "the longest line that is edited": json.dumps({"node": NODES[:3_250]}),
+    "read-only": text_format(640_000),
 }
 
 
@@ -52,9 +52,11 @@ def measure(page: Page, path: Path) -> tuple[float, list[float]]:
 
     def open_file() -> None:
         page.locator("#file").set_input_files(path)
-        page.wait_for_function("() => document.getElementById('text').value !== ''", timeout=0)
+        page.wait_for_function("() => !document.getElementById('source').hidden", timeout=0)
 
     opening = cost(open_file)
+    if page.locator("#text").is_hidden():
+        return opening, []
     page.locator("#text").focus()
     return opening, [cost(partial(page.keyboard.press, key)) for key in KEYS]
 
@@ -76,8 +78,9 @@ def main() -> None:
             with browser.new_page() as page:
                 page.goto(url)
                 opening, keys = measure(page, path)
-            times = (f"{time:.0f} ms" for time in (opening, statistics.median(keys), max(keys)))
-            size = f"{len(text) / 1e6:.1f} | {len(text.splitlines()):,}"
+            typing = [statistics.median(keys), max(keys)] if keys else []
+            times = [f"{time:.0f} ms" for time in (opening, *typing)] + ["-"] * (2 - len(typing))
+            size = f"{len(text) / 1e6:.2f} | {len(text.splitlines()):,}"
             print(f"| {name} | {size} | {' | '.join(times)} |")
 
 

@@ -1,13 +1,11 @@
 // Starts the page. Each module attaches its own listeners.
 
-import "./editor/navigation.js";
-import "./editor/typing.js";
+import "./input/editor.js";
 import "./input/opening.js";
 import "./result/judging.js";
-import { $, element } from "./dom.js";
-import { showNotice } from "./input/controls.js";
+import { $, element, fill } from "./dom.js";
+import { updateControls } from "./input/controls.js";
 import { restoreDraft } from "./input/draft.js";
-import { input } from "./input/state.js";
 import { setFormats } from "./result/conversion.js";
 import { get } from "./service.js";
 
@@ -20,9 +18,9 @@ try {
   );
   $("types").append(...options(types.map(({ name }) => name)));
   $("from").append(...options(formats.filter(({ readable }) => readable).map(({ name }) => name)));
-  $("from").value = input.format; // That of a draft had no option until now.
   $("target").append(...options(targets.toReversed()));
+  updateControls(); // A draft's format and target had no options until now.
   setFormats(formats);
 } catch (problem) {
-  showNotice(`The lists of types, formats and releases did not load. ${problem.message}`);
+  fill($("notice"), `The lists of types, formats and releases did not load. ${problem.message}`);
 }

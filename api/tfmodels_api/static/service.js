@@ -1,10 +1,12 @@
 // Requests to the service. Addresses are relative, so the page works behind a path prefix.
 
+import { reworded } from "./advice.js";
+
 // A failed request, in words for the user, with what the service's problem document adds.
 export class Problem extends Error {
-  constructor(message, { findings = [], candidates = [] } = {}) {
-    super(message);
-    Object.assign(this, { findings, candidates });
+  constructor(message, { status, limit, findings = [], candidates = [] } = {}) {
+    super(reworded(message));
+    Object.assign(this, { status, limit, findings, candidates });
   }
 }
 
@@ -14,13 +16,13 @@ const keepLargeIntegers = (key, value, context) =>
     ? BigInt(context.source)
     : value;
 
-async function send(url, options = {}) {
+async function send(url, options = {}, files = []) {
   let response, content;
   try {
     response = await fetch(url, options);
     content = await response.blob();
   } catch {
-    throw new Problem(await whyUnsent(options.body));
+    throw new Problem(await whyUnsent(files));
   }
   if (response.ok) return { headers: response.headers, content };
   if (response.headers.get("Content-Type")?.startsWith("application/problem+json")) {
@@ -28,15 +30,17 @@ async function send(url, options = {}) {
     throw new Problem(problem.detail, problem);
   }
   const status = `${response.status} ${response.statusText}`.trim();
-  throw new Problem(`A server in front of the service answered ${status}.`);
+  throw new Problem(`A server in front of the service answered ${status}.`, { limit: response.status === 413 });
 }
 
 // A browser says "Failed to fetch" whatever the cause, even if it could not read the file.
-async function whyUnsent(body) {
-  try {
-    if (body instanceof File) await body.slice(0, 1).arrayBuffer();
-  } catch {
-    return `The file ${body.name} has changed on disk, or has moved, since it was opened. Open it again.`;
+async function whyUnsent(files) {
+  for (const file of files) {
+    try {
+      await file.slice(0, 1).arrayBuffer();
+    } catch {
+      return `The file ${file.name} has changed on disk since it was opened, or cannot be read. Open it again.`;
+    }
   }
   return "The service did not answer. It may have stopped, or the network may be down.";
 }
@@ -53,10 +57,11 @@ export async function asJson({ content }) {
 export const get = async (url) => asJson(await send(url));
 
 // Sends the input to a route. Options that are empty or false are left out.
-export function post(verb, { body, name, type, format }, options, signal) {
+export function post(verb, { body, folder, name, type, format }, options, signal) {
   const query = Object.entries({ filename: name, from: format, ...options }).filter(([, value]) => value);
   const route = type ? `${verb}/${encodeURIComponent(type)}` : verb;
   // A file's own media type comes from its name, which may mislead.
   const headers = { "Content-Type": "application/octet-stream" };
-  return send(`v1/${route}?${new URLSearchParams(query)}`, { method: "POST", body, headers, signal });
+  const files = body instanceof File ? [body] : folder?.files;
+  return send(`v1/${route}?${new URLSearchParams(query)}`, { method: "POST", body, headers, signal }, files);
 }

@@ -1,5 +1,8 @@
 // Text from bytes, and lines in text.
 
+// A browser lays out a whole textarea on every key. Up to these, typing stays live.
+const [MOST_LINES, MOST_CHARACTERS] = [3000, 150_000];
+
 // Null for binary data. With `isCut`, the bytes may end inside a character.
 export function asText(bytes, isCut = false) {
   try {
@@ -18,6 +21,8 @@ export function lineBreaks(text, end = text.length) {
   for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) found++;
   return found;
 }
+
+export const isLong = (text) => text.length > MOST_CHARACTERS || lineBreaks(text) > MOST_LINES;
 
 export const lineAt = (text, position) => lineBreaks(text, position) + 1;
 

@@ -5,10 +5,12 @@ from tests.service.page.visitor import Visitor
 
 TIMEOUT = 60_000  # Only so that a broken test ends.
 RESET = """async () => {
-    (await import("/static/input/state.js")).clear();
+    document.getElementById("schema").open = false;
+    const state = await import("/static/input/state.js");
+    state.clear();
+    state.setChecks({target: "", untrusted: false});
     for (const form of document.forms) form.reset();
     document.getElementById("to").dispatchEvent(new Event("change"));
-    document.getElementById("schema").open = false;
     document.activeElement.blur();
     scrollTo(0, 0);
 }"""

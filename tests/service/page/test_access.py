@@ -49,7 +49,7 @@ def test_on_a_phone_the_verdict_comes_into_view(visitor):
     expect(visitor.verdict).to_be_in_viewport(ratio=0.99)
     visitor.press("line 9")
     expect(visitor.editor).to_be_in_viewport(ratio=0.99)
-    visitor.page.get_by_text("Schema of").click()
+    visitor.page.get_by_text("JSON Schema", exact=True).click()
     expect(visitor.page.get_by_role("article")).to_be_visible()
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 375
     visitor.photograph("narrow")
@@ -67,22 +67,7 @@ def test_behind_a_path_prefix(visitor, server):
     visitor.sees("Valid tensorflow.KernelDef")
     visitor.paste_over(MENDED_GRAPH)
     expect(visitor.summary).to_contain_text("3 nodes")
-    visitor.page.get_by_text("Schema of").click()
+    visitor.page.get_by_text("JSON Schema", exact=True).click()
     expect(visitor.page.get_by_role("article")).to_be_visible()
     links = visitor.page.get_by_role("link").evaluate_all("links => links.map(link => link.href)")
     assert all(link.startswith(f"{server.url}/tools/tf/") for link in links)
-
-
-def test_the_schema_links_its_types_and_is_saved(visitor, server):
-    visitor.validate(MENDED_GRAPH)
-    visitor.page.get_by_text("Schema of tensorflow.GraphDef").click()
-    visitor.page.get_by_role("link", name="NodeDef", exact=True).click()
-    node = visitor.page.get_by_role("article", name="NodeDef", exact=True)
-    expect(node).to_be_focused()
-    expect(node).to_contain_text("attr map to AttrValue")
-    visitor.photograph("schema")
-    name, content = visitor.save(visitor.page.get_by_role("link", name="Save the JSON Schema"))
-    assert name == "tensorflow.GraphDef.schema.json"
-    assert json.loads(content) == server.get("/v1/schemas/GraphDef").json()
-    assert visitor.page.url == f"{server.url}/"
-    expect(visitor.editor).to_have_value(MENDED_GRAPH)

@@ -27,6 +27,8 @@ def test_the_formats_are_those_of_the_service(visitor, server):
     names = [format["name"] for format in server.get("/v1/formats").json()["formats"]]
     assert visitor.page.locator("#to option").all_inner_texts() == names
     visitor.validate('op: "Relu" device_type: "GPU"', "KernelDef")
+    visitor.sees("Valid tensorflow.KernelDef")
+    expect(visitor.page.locator("#to option:text-is('rows')")).to_be_disabled()
     visitor.page.get_by_label("Proto names").check()
     visitor.convert("yaml")
     assert visitor.save(visitor.download)[1] == b"---\nop: Relu\ndevice_type: GPU\n"

@@ -1,14 +1,13 @@
-"""The editor loses nothing, and shows a long text in parts."""
+"""The editor loses nothing, and a long text is read-only."""
 
 import json
 
 from playwright.sync_api import expect
 
-from tests.service.page.visitor import BINARY_GRAPH, GRAPH
+import tfmodels
+from tests.service.page.visitor import BINARY_GRAPH, GRAPH, UNSAFE_GRAPH
 
-NODE = 'node {{\n  name: "scope/{:0>150}"\n  op: "NoOp"\n}}\n'
-LONG_GRAPH = "".join(NODE.format(number) for number in range(11_000))
-LARGEST_PART = 50_001
+LONG_GRAPH = "".join(f'node {{\n  name: "n{number}"\n  op: "NoOp"\n}}\n' for number in range(1000))
 
 
 def test_what_replaces_typed_text_can_be_undone(visitor):
@@ -42,14 +41,6 @@ def test_typing_is_undone_and_redone(visitor):
     expect(visitor.editor).to_have_value("aa\U0001f600\na")
 
 
-def test_typed_text_survives_a_reload(visitor):
-    visitor.validate(GRAPH, "GraphDef")
-    visitor.page.reload()
-    expect(visitor.editor).to_have_value(GRAPH)
-    expect(visitor.type).to_have_value("GraphDef")
-    visitor.sees("Not a valid tensorflow.GraphDef")
-
-
 def test_text_that_cannot_be_stored_is_not_left_without_asking(visitor):
     visitor.editor.press_sequentially("typed")
     visitor.page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error() } }")
@@ -61,57 +52,53 @@ def test_text_that_cannot_be_stored_is_not_left_without_asking(visitor):
     visitor.page.goto("about:blank")  # The next test gets a page whose storage works.
 
 
-def test_two_megabytes_are_edited_in_parts(visitor):
-    assert len(LONG_GRAPH) > 2_000_000
-    broken = LONG_GRAPH + 'node { name: "last" op: "NoOp" input: "^nowhere" }\n'
-    visitor.paste_over(broken)
-    visitor.press("line 44001")
-    assert visitor.selection() == 'input: "^nowhere" }'
-    assert len(visitor.editor.input_value()) <= LARGEST_PART
-    visitor.photograph("long")
-    visitor.keys.type("}")
-    visitor.page.get_by_label("Go to line").fill("20,003")
-    visitor.keys.press("Enter")
-    visitor.keys.type("#\n")
-    visitor.page.get_by_label("Find in the whole text").fill('0123"')
-    visitor.keys.press("Enter")
-    visitor.keys.type('x"')
-    visitor.keys.press("Control+Home")
-    visitor.keys.type("# top\n")
-
-    lines = broken.replace('input: "^nowhere" ', "").replace('10123"', '1x"').split("\n")
-    lines.insert(20_002, "#")
-    assert visitor.whole_text().split("\n") == ["# top", *lines]
-    # Typing over all of it replaces all of it.
-    visitor.keys.type("y")
-    expect(visitor.editor).to_have_value("y")
-    expect(visitor.button("Next part")).to_be_hidden()
-    visitor.keys.press("ControlOrMeta+Z")
-    expect(visitor.page.locator("#part")).to_contain_text("of 44,004")
+def test_typed_text_and_the_options_survive_a_reload(visitor):
+    visitor.page.get_by_label("Target release").select_option("1.15")
+    visitor.page.get_by_label("untrusted").check()
+    visitor.validate(UNSAFE_GRAPH, "GraphDef")
+    visitor.sees("Not a valid tensorflow.GraphDef")
+    verdict = visitor.verdict.text_content()
+    assert "for TensorFlow 1.15 · as untrusted" in verdict
+    visitor.page.reload()
+    expect(visitor.verdict).to_have_text(verdict)
+    expect(visitor.editor).to_have_value(UNSAFE_GRAPH)
+    expect(visitor.type).to_have_value("GraphDef")
+    expect(visitor.page.get_by_label("Target release")).to_have_value("1.15")
+    expect(visitor.page.get_by_label("untrusted")).to_be_checked()
 
 
-def test_the_caret_crosses_from_part_to_part(visitor):
-    lines = [f"# {number}" for number in range(1, 2501)]
-    visitor.paste_over("\n".join(lines))
-    visitor.press("Next part")
-    expect(visitor.page.locator("#part")).to_contain_text("Lines 1,001")
-    assert visitor.editor.input_value().split("\n") == lines[1000:2000]
-    visitor.editor.focus()
-    visitor.keys.press("Backspace")
-    lines[999:1001] = ["# 1000# 1001"]
-    assert visitor.whole_text().split("\n") == lines
+def test_a_long_text_is_read_only_and_shows_the_lines_around_a_finding(visitor):
+    bad = 'node { name: "bad" op: "NoOp" input: "^nowhere" }'
+    visitor.paste_over(f"{LONG_GRAPH}{bad}\n# after\n")
+    visitor.sees("Not a valid tensorflow.GraphDef")
+    expect(visitor.editor).to_be_hidden()
+    lines = visitor.findings.locator(".excerpt")
+    expect(lines.locator("span")).to_have_text(["3999", "4000", "4001", "4002"])
+    assert lines.locator("code").all_text_contents() == ['  op: "NoOp"', "}", bad, "# after"]
+    expect(lines.locator("mark")).to_have_text('input: "^nowhere"')
+    assert visitor.fits_a_phone("long")
+    visitor.keys.press("ControlOrMeta+A")
+    visitor.keys.type("x\n")
+    visitor.convert("binary")
+    assert len(tfmodels.GraphDef.parse(visitor.save(visitor.download)[1]).node) == 1001
 
 
-def test_one_long_line_is_cut_between_characters(visitor):
-    text = json.dumps({"label": "\U0001f600" * 60_000, "opp": 1}, ensure_ascii=False)
+def test_one_long_line_is_cut_around_the_value(visitor):
+    label = "\U0001f600" * 80_000
     visitor.type.fill("KernelDef")
+    text = json.dumps({"label": label, "priority": "high", "op": label}, ensure_ascii=False)
     visitor.paste_over(text)
-    parts = [visitor.editor.input_value()]
-    while visitor.button("Next part").is_enabled():
-        visitor.press("Next part")
-        parts.append(visitor.editor.input_value())
-    assert len(parts) == 3
-    assert "".join(parts) == text
-    visitor.press("Previous part")
-    visitor.press("line 1")
-    assert visitor.selection() == '"opp": 1}'
+    expect(visitor.findings.locator("mark")).to_have_text('"high"')
+    assert len(visitor.findings.locator(".excerpt").text_content()) < 200
+
+
+def test_only_a_long_insertion_closes_the_editor(visitor):
+    text = "#\n" * 2999
+    visitor.paste_over(text)
+    visitor.editor.press("Control+End")
+    visitor.keys.type("\n\n\nx")
+    expect(visitor.editor).to_have_value(text + "\n\n\nx")
+    visitor.paste(LONG_GRAPH)
+    expect(visitor.page.locator("#unshown")).to_contain_text("7,002 lines")
+    visitor.press("Undo")
+    expect(visitor.editor).to_have_value(text + "\n\n\nx")

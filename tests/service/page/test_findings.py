@@ -1,17 +1,26 @@
 """Verdicts, and the way from a finding to its place."""
 
+import ast
+import io
 import json
+import re
+import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.service.page.visitor import GRAPH, MARKUP
+import tfmodels
+from tests.service.page.visitor import GRAPH, MARKUP, UNSAFE_GRAPH
 
 JSON_PLACES = [
     ("NodeDef", '{"name": "}\\"[",\n"attr": {"a/~b": {"list": {"i": [1,\n"x"\n]}}}}', 3, '"x"'),
     ("KernelDef", '{"op": "Relu",\n"host_memory_arg": ["features",\n"x"\n]}', 3, '"x"'),
     ("KernelDef", '{\n"op": "\U0001f600" oops\n}', 2, "oops"),
-    ("KernelDef", '{"op": "Relu"}\n{"op": "Relu", "x": 1}', 2, '"x": 1}'),
+    ("KernelDef", '{"op": "Relu"}\n{"op": "Relu", "x": 1}', 2, '"x"'),
+    ("KernelDef", '{"priority": "high", "op": "Relu"}', 1, '"high"'),
+    ("KernelDef", '{"label": [1, {"a": 2}], "op": "Relu"}', 1, '[1, {"a": 2}]'),
+    ("KernelDef", 'opp: "a b" label: "c"', 1, 'opp: "a b"'),
     ("KernelDef", f'{{"opp": 1, "label": "{"x" * 200}"}}', 1, '"opp"'),
     ("KernelDef", "op: Relu\nhostMemoryArg:\n  - features\n  - x\n", 4, "x"),
 ]
@@ -69,18 +78,14 @@ def test_findings_with_one_cause_are_folded(visitor):
     visitor.page.get_by_text("29 more with this cause").click()
     visitor.press("Show more (21 left)")
     visitor.press("line 30")
-    assert visitor.selection() == 'node { name: "n29" op: "Const" }'
+    assert visitor.selection() == "node {"
 
 
 def test_the_target_release_and_the_check_for_untrusted_models(visitor, server):
     targets = visitor.page.get_by_label("Target release")
     offered = targets.locator("option").all_inner_texts()
     assert offered == ["None", *reversed(server.get("/v1/targets").json()["targets"])]
-    visitor.paste_over("""
-        node { name: "path" op: "Placeholder" attr { key: "dtype" value { type: DT_STRING } } }
-        node { name: "read" op: "ReadFile" input: "path" }
-        node { name: "sync" op: "FileSystemSetConfiguration" input: ["path", "path", "path"] }
-    """)
+    visitor.paste_over(UNSAFE_GRAPH)
     visitor.sees("Valid tensorflow.GraphDef")
     targets.select_option("1.15")
     visitor.sees("Not a valid tensorflow.GraphDef")
@@ -89,6 +94,45 @@ def test_the_target_release_and_the_check_for_untrusted_models(visitor, server):
     targets.select_option("")
     visitor.page.get_by_label("untrusted").check()
     expect(visitor.findings).to_contain_text("[unsafe-op]")
+
+
+def test_the_headline_names_why_there_is_no_type(visitor):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr("config.json", "{}")
+    for content, cause in [
+        (b'{"op": "Relu",}', "JSON does not allow a comma"),
+        (archive.getvalue(), "This zip archive holds no SavedModel"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "This is a Git LFS pointer"),
+        (b"no_such_field: 1", "The type is not recognised"),
+    ]:
+        visitor.open("download", content)
+        visitor.sees(re.compile(f"^{cause}"), "error")
+        expect(visitor.conversion).to_be_hidden()
+    expect(visitor.findings).to_contain_text("set it in the field Type")
+
+
+def test_no_message_of_the_library_advises_a_flag_on_the_page(visitor):
+    library = Path(tfmodels.__file__).parent
+    # The command's own words, and those about .proto files and data sets, never reach the page.
+    skipped = ("cli", "dynamic", "proto", "datasets")
+    files = [it for it in library.rglob("*.py") if it.relative_to(library).parts[0] not in skipped]
+    flag = re.compile(r"[ (`]--[a-z]+(-[a-z]+)*\b")
+    messages = [
+        f"a problem; {node.value.removeprefix('; ')}"
+        for source in map(Path.read_text, files)
+        if flag.search(source)
+        for parent in ast.walk(ast.parse(source))
+        if not isinstance(parent, ast.Expr)  # That would be a docstring.
+        for node in ast.iter_child_nodes(parent)
+        if isinstance(node, ast.Constant) and flag.search(str(node.value))
+    ]
+    assert len(messages) > 5
+    own = "node 'a; give --type' is not in the graph; did you mean 'b --proto'?"
+    script = "async texts => texts.map((await import('/static/advice.js')).reworded)"
+    kept, *reworded = visitor.page.evaluate(script, [own, *messages])
+    assert kept == own
+    assert [text for text in reworded if flag.search(text)] == []
 
 
 @pytest.mark.parametrize("where", ["type", "finding", "file name", "conversion"])

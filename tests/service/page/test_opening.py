@@ -39,6 +39,8 @@ def test_every_type_is_offered_and_a_slip_is_mended(visitor):
     visitor.editor.fill('op: "Relu"')
     visitor.type.fill("KernalDef")
     visitor.keys.press("Control+Enter")
+    expect(visitor.button("Read as tensorflow.KernelDef")).to_be_visible()
+    expect(visitor.conversion).to_be_hidden()
     visitor.press("Read as tensorflow.KernelDef")
     visitor.sees("Valid tensorflow.KernelDef")
 
@@ -88,15 +90,15 @@ def test_a_dropped_file_from_windows_keeps_its_places(visitor, tmp_path):
     assert visitor.selection() == 'input: "imgae"'
 
 
-def test_a_drop_that_is_not_one_file_says_so_and_keeps_the_text(visitor, tmp_path):
+def test_a_refused_drop_withdraws_the_verdict_and_keeps_the_text(visitor, tmp_path):
     for name in "ab":
         (tmp_path / name).write_bytes(BINARY_GRAPH)
-    visitor.editor.fill("typed")
+    visitor.paste_over(MENDED_GRAPH)
+    expect(visitor.summary).to_contain_text("3 nodes")
     visitor.drop(tmp_path / "a", tmp_path / "b")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("one at a time")
-    visitor.drop(tmp_path)
-    expect(visitor.page.get_by_role("alert")).to_contain_text("a folder with no saved_model.pb")
-    expect(visitor.editor).to_have_value("typed")
+    visitor.sees("The 2 files were not opened", "error")
+    expect(visitor.summary).to_be_hidden()
+    expect(visitor.editor).to_have_value(MENDED_GRAPH)
 
 
 def test_yaml_is_recognised_or_can_be_set(visitor):
@@ -133,8 +135,8 @@ def test_a_users_own_type(visitor, own_types_server):
     expect(visitor.page.locator("#types option[value='acme.Job']")).to_be_attached()
     visitor.paste_over('job_name: "nightly" input { dtype: DT_FLOAT float_val: 1 }')
     visitor.sees("Valid acme.Job")
-    assert ["job_name", "'nightly'"] in visitor.rows("Fields")
-    visitor.page.get_by_text("Schema of acme.Job").click()
+    assert ["job_name", "nightly"] in visitor.rows("Content")
+    visitor.page.get_by_text("JSON Schema", exact=True).click()
     expect(visitor.page.get_by_role("article")).to_contain_text("A unit of work.")
     visitor.convert("json")
     expect(visitor.conversion).to_contain_text('"jobName": "nightly"')

@@ -26,17 +26,9 @@ def write_events(folder, *events):
     return write(folder / "events.out.tfevents.1.host", "Event", first, *events)
 
 
-def fits_a_phone(visitor, name):
-    visitor.photograph(name)
-    visitor.page.set_viewport_size({"width": 375, "height": 667})
-    visitor.photograph(f"{name}-narrow")
-    return visitor.page.evaluate("document.documentElement.scrollWidth") == 375
-
-
-@pytest.mark.parametrize("dropped", ["saved_model/tf222/saved_model.pb", "saved_model/tf222"])
-def test_a_saved_model(visitor, dropped):
-    visitor.drop(corpus(dropped))
-    visitor.sees("Valid tensorflow.SavedModel")
+def test_a_saved_model(visitor):
+    visitor.drop(corpus("saved_model/tf222/saved_model.pb"))
+    visitor.sees("Valid tensorflow.SavedModel, as far as it was checked", "warning")
     expect(visitor.verdict).to_contain_text("Variables and assets were not checked")
     graph = tfmodels.load(corpus("saved_model/tf222/saved_model.pb")).meta_graphs[0]
     signature = graph.signature_def["serving_default"]
@@ -46,10 +38,11 @@ def test_a_saved_model(visitor, dropped):
     ]
     functions = graph.graph_def.library.function
     nodes = [*graph.graph_def.node, *(node for each in functions for node in each.node_def)]
-    expect(visitor.summary).to_contain_text("For the loader: __saved_model_init_op")
     ops = collections.Counter(node.op for node in nodes)
     expect(visitor.page.get_by_role("img", name="Nodes of each op")).to_be_visible()
-    assert fits_a_phone(visitor, "saved-model")
+    assert visitor.fits_a_phone("saved-model")
+    is_whole = "names => names.map(name => name.scrollWidth <= name.clientWidth)"
+    assert visitor.page.locator(".bars .name").evaluate_all(is_whole) == [True] * 11
     visitor.summary.get_by_text("Show as a table").click()
     visitor.summary.get_by_role("button", name="Show more").click()
     assert {op: int(total) for op, total in visitor.rows("Ops")[1:]} == ops
@@ -67,7 +60,7 @@ def test_real_files(visitor, path, type, shown):
     visitor.drop(corpus(path))
     visitor.sees(re.compile(rf"^Valid {type}\b"))
     expect(visitor.summary).to_contain_text(shown)
-    assert fits_a_phone(visitor, type)
+    assert visitor.fits_a_phone(type)
 
 
 def test_todays_autotuner_log(visitor):
@@ -76,7 +69,7 @@ def test_todays_autotuner_log(visitor):
     visitor.sees("Valid xla.autotuner.AllRawConfigProfiles")
     bars = visitor.page.get_by_role("img", name="Run time of each config")
     expect(bars).to_have_count(2)
-    assert fits_a_phone(visitor, "autotuner")
+    assert visitor.fits_a_phone("autotuner")
     for title in visitor.summary.get_by_text("Show as a table").all():
         title.click()
     expect(visitor.page.get_by_role("table", name="Run times")).to_have_count(2)
@@ -130,6 +123,14 @@ def test_a_curve_puts_each_point_where_its_axes_say(visitor, tmp_path):
     assert visitor.rows(MARKUP) == [["Step", "Value"], ["0", "2"], ["100", "0.5"], ["400", "1"]]
 
 
+def test_a_curve_shows_where_it_is_not_finite(visitor, tmp_path):
+    values = {0: 2.0, 10: 1.0, 30: "nan", 40: "nan"}
+    visitor.drop(write_events(tmp_path, *(scalar("loss", *point) for point in values.items())))
+    expect(visitor.summary).to_contain_text("2 not finite, at steps 30 to 40")
+    start = visitor.page.locator(".x-tick").get_by_text("30").get_attribute("x")
+    assert visitor.page.locator(".gap").get_attribute("d").startswith(f"M{start} ")
+
+
 def test_awkward_curves_stay_between_their_axes(visitor, tmp_path):
     series = {
         "one point": [(0, 0)],
@@ -153,7 +154,7 @@ def test_awkward_curves_stay_between_their_axes(visitor, tmp_path):
     })"""
     assert visitor.summary.get_by_role("img").evaluate_all(script) == [True] * 6
     assert visitor.rows("Tags with no curve")[1][0] == "no numbers"
-    assert fits_a_phone(visitor, "curves")
+    assert visitor.fits_a_phone("curves")
 
 
 def test_bars_are_as_long_as_run_times(visitor):
@@ -177,4 +178,4 @@ def test_bars_are_as_long_as_run_times(visitor):
         ["60,000", ""],
         ["", "DISQUALIFIED: too slow"],
     ]
-    assert fits_a_phone(visitor, "bars")
+    assert visitor.fits_a_phone("bars")

@@ -26,6 +26,11 @@ node {
   attr { key: "T" value { type: DT_FLOAT } }
 }
 """
+UNSAFE_GRAPH = """
+node { name: "path" op: "Placeholder" attr { key: "dtype" value { type: DT_STRING } } }
+node { name: "read" op: "ReadFile" input: "path" }
+node { name: "sync" op: "FileSystemSetConfiguration" input: ["path", "path", "path"] }
+"""
 MENDED_GRAPH = GRAPH.replace("imgae", "image").replace("SoftMax", "Softmax")
 BINARY_GRAPH = bytes(tfmodels.loads(MENDED_GRAPH, "GraphDef"))
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -41,6 +46,7 @@ class Visitor:
         self.verdict = page.get_by_role("status", name="Verdict")
         self.findings = page.locator("#findings")
         self.summary = page.get_by_role("region", name="Summary")
+        self.content = page.get_by_role("region", name="Content")
         self.conversion = page.get_by_role("form", name="Conversion")
         self.download = page.get_by_role("link", name="Download")
 
@@ -54,8 +60,10 @@ class Visitor:
     def press(self, name):
         self.button(name).click()
 
-    def sees(self, headline):
+    def sees(self, headline, tone=None):
         expect(self.verdict.get_by_role("heading")).to_have_text(headline)
+        if tone:
+            expect(self.page.locator("#verdict")).to_have_class(tone)
 
     def validate(self, text, type=""):
         self.editor.fill(text)
@@ -75,6 +83,11 @@ class Visitor:
         with self.page.expect_file_chooser() as chooser:
             self.press("Open file")
         chooser.value.set_files(file)
+
+    def pick(self, folder):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Open folder")
+        chooser.value.set_files(folder)
 
     def drop(self, *paths):
         """As a file manager does, so that the page gets files that are on disk."""
@@ -98,16 +111,17 @@ class Visitor:
         script = "area => area.value.slice(area.selectionStart, area.selectionEnd)"
         return self.editor.evaluate(script)
 
-    def whole_text(self):
-        self.editor.press("ControlOrMeta+A")
-        self.keys.press("ControlOrMeta+C")
-        return self.page.evaluate("navigator.clipboard.readText()")
-
     def rows(self, table):
         found = self.page.get_by_role("table", name=table, exact=True)
         expect(found).to_be_visible()
         script = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
         return found.locator("tr").evaluate_all(script)
+
+    def fits_a_phone(self, name):
+        self.photograph(name)
+        self.page.set_viewport_size({"width": 375, "height": 667})
+        self.photograph(f"{name}-narrow")
+        return self.page.evaluate("document.documentElement.scrollWidth") == 375
 
     def photograph(self, name):
         if folder := os.environ.get("TFMODELS_SCREENSHOTS"):

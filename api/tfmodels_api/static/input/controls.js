@@ -1,26 +1,21 @@
-// The controls around the editor: history, the file's name, the type and the format.
+// The controls around the editor: history, the input's name, and the options.
 
 import { $, element, fill } from "../dom.js";
 import { byteSize } from "../words.js";
 import * as state from "./state.js";
 
-// Says why something could not be loaded, until the input changes.
-export const showNotice = (text) => fill($("notice"), text);
-
-function update() {
-  const { file, name, type, format } = state.input;
+export function updateControls() {
+  const { file, folder, name, type, format } = state.input;
+  const size = (folder?.files ?? [file]).reduce((sum, each) => sum + each?.size, 0);
   $("undo").disabled = !state.canUndo();
   $("redo").disabled = !state.canRedo();
   $("clear").disabled = state.isEmpty();
   if ($("type").value.trim() !== type) $("type").value = type;
   $("from").value = format;
+  $("target").value = state.checks.target;
+  $("untrusted").checked = state.checks.untrusted;
   $("source").hidden = !name;
-  fill($("source"), element("b", {}, name), " ", file ? byteSize(file.size) : "edited");
-  $("unshown").hidden = state.isShown();
-  $("unshown").textContent = file?.size
-    ? "This file is binary or very large, so it is not shown as text."
-    : "This file is empty.";
-  showNotice("");
+  fill($("source"), element("b", {}, name), " ", file ? byteSize(size) : "edited");
 }
 
 // A disabled button loses the focus, which would send a keyboard user back to the top.
@@ -29,9 +24,11 @@ const keepingFocus = (action) => (event) => {
   if (event.target.disabled) $("open").focus({ preventScroll: true });
 };
 
-state.onChange(update);
+state.onChange(updateControls);
 $("undo").addEventListener("click", keepingFocus(state.undo));
 $("redo").addEventListener("click", keepingFocus(state.redo));
 $("clear").addEventListener("click", keepingFocus(state.clear));
 $("type").addEventListener("input", () => state.setReading({ type: $("type").value.trim() }));
 $("from").addEventListener("input", () => state.setReading({ format: $("from").value }));
+$("target").addEventListener("change", () => state.setChecks({ target: $("target").value }));
+$("untrusted").addEventListener("change", () => state.setChecks({ untrusted: $("untrusted").checked }));

@@ -1,6 +1,6 @@
-// Keeps typed text through a reload. The draft stays in this tab of the browser.
+// Keeps typed text and the options of the checks through a reload, in this tab of the browser.
 
-import { input, replace } from "./state.js";
+import { checks, input, replace, setChecks } from "./state.js";
 
 const KEY = `tfmodels draft ${location.pathname}`;
 
@@ -9,8 +9,9 @@ function save() {
   const { text, file, name, type, format } = input;
   const isTyped = text !== "" && !file;
   try {
-    sessionStorage.removeItem(KEY);
-    if (isTyped) sessionStorage.setItem(KEY, JSON.stringify({ text, name, type, format }));
+    // The options go first, so that they stay if the text is too long to store.
+    sessionStorage.setItem(KEY, JSON.stringify({ checks }));
+    if (isTyped) sessionStorage.setItem(KEY, JSON.stringify({ checks, text, name, type, format }));
     return true;
   } catch {
     return !isTyped;
@@ -24,7 +25,9 @@ export function restoreDraft() {
   } catch {
     // The browser's settings forbid storage.
   }
-  if (draft) replace(draft);
+  const { checks: options = {}, ...content } = draft ?? {};
+  setChecks(options);
+  if (content.text) replace(content);
 }
 
 // Phones discard a hidden tab without unloading it.

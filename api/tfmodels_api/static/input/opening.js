@@ -1,51 +1,44 @@
-// The ways in which a whole input arrives: the file dialog, a drop, a paste and the examples.
+// The ways in which a whole input arrives: the dialogs, a drop, a paste and the examples.
 
 import { $ } from "../dom.js";
 import { get } from "../service.js";
 import { asText, withLineFeeds } from "../text.js";
-import { showNotice } from "./controls.js";
-import { input, onChange, replace } from "./state.js";
+import { droppedFolder, pickedFolder } from "./folders.js";
+import { announceOpening, input, onChange, replace } from "./state.js";
 
-const LARGEST_SHOWN = 8 << 20;
+const LARGEST_SHOWN = 64 << 20;
+const SAMPLE = 4096;
 
-// Counts changes and loads, so that a slow load does not overwrite what came after it.
+// Counts changes, so that a slow load does not overwrite what came after it.
 let turn = 0;
 onChange(() => turn++);
 
-async function load(read) {
-  const myTurn = ++turn;
+async function load(name, read) {
+  announceOpening();
+  const myTurn = turn;
   try {
     const content = await read();
     if (myTurn === turn) replace(content);
   } catch (error) {
-    if (myTurn === turn) showNotice(error.message);
+    if (myTurn === turn) announceOpening([`${name} was not opened`, error.message]);
   }
 }
 
 async function readFile(file) {
-  try {
-    const text = file.size <= LARGEST_SHOWN ? asText(await file.arrayBuffer()) : null;
-    return { file, name: file.name, text: withLineFeeds(text ?? "") };
-  } catch (error) {
-    throw new Error(`${file.name} cannot be read. ${error.message}`);
-  }
-}
-
-async function readFolder(folder) {
-  const fileIn = (name) =>
-    new Promise((resolve, reject) =>
-      folder.getFile(name, {}, (entry) => entry.file(resolve, reject), reject),
-    );
-  const file = await Promise.any(["saved_model.pb", "saved_model.pbtxt"].map(fileIn)).catch(() => {
-    throw new Error(`${folder.name} is a folder with no saved_model.pb. Drop one of its files.`);
-  });
-  return readFile(file);
+  const mayBeText = file.size <= LARGEST_SHOWN && asText(await file.slice(0, SAMPLE).arrayBuffer(), true);
+  const text = mayBeText && asText(await file.arrayBuffer());
+  return { file, name: file.name, text: withLineFeeds(text || "") };
 }
 
 function takeFiles({ files, items }) {
-  if (files.length > 1) return showNotice(`That was ${files.length} files. Give one at a time.`);
+  if (files.length > 1) {
+    const advice = "Give one file at a time, or the folder that holds them.";
+    return announceOpening([`The ${files.length} files were not opened`, advice]);
+  }
+  const [file] = files;
+  if (!file) return announceOpening(["Nothing was opened", "The browser gave no file."]);
   const entry = [...items].find(({ kind }) => kind === "file").webkitGetAsEntry();
-  return load(() => (entry?.isDirectory ? readFolder(entry) : readFile(files[0])));
+  return load(file.name, () => (entry?.isDirectory ? droppedFolder(entry) : readFile(file)));
 }
 
 // That of the type which is set, if it has one. Pressing again goes on to the next.
@@ -58,12 +51,20 @@ async function nextExample() {
   return { text: textOf(names[index]), type: names[index], format: "" };
 }
 
-$("example").addEventListener("click", () => load(nextExample));
+$("example").addEventListener("click", () => load("The example", nextExample));
 $("open").addEventListener("click", () => $("file").click());
 $("file").addEventListener("change", ({ target }) => {
   const [file] = target.files;
-  if (file) load(() => readFile(file));
+  if (file) load(file.name, () => readFile(file));
   target.value = ""; // Or the same file could not be opened again.
+});
+$("open-folder").addEventListener("click", () => $("folder").click());
+$("folder").addEventListener("change", ({ target }) => {
+  const files = [...target.files];
+  const name = files[0]?.webkitRelativePath.split("/")[0];
+  if (name) load(name, () => pickedFolder(name, files));
+  else announceOpening(["The folder was not opened", "It holds no file."]);
+  target.value = "";
 });
 
 for (const name of ["dragover", "dragleave", "drop"]) {

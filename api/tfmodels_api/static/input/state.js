@@ -1,11 +1,16 @@
 // The input and its history. Every change passes through here, so no result can outlive its input.
 
+import { isLong } from "../text.js";
+
 const TYPING_PAUSE = 1000;
 
 // `file` is sent byte for byte until its text is edited. `name` is the hint for recognition.
 // `text` is "" for a file that is not shown. `type` and `format` are "" if left to recognition.
-const EMPTY = { text: "", file: null, name: "", type: "", format: "" };
+// A `folder` has its `files`, its `main` file, and a sentence for each thing that is `unsent`.
+const EMPTY = { text: "", file: null, folder: null, name: "", type: "", format: "", isLong: false };
 export const input = { ...EMPTY };
+// The options of the checks, which stay from one input to the next.
+export const checks = { target: "", untrusted: false };
 
 // A step replaces `removed` by `inserted` at `at`, and sets the other properties to `after`.
 const done = [];
@@ -17,10 +22,17 @@ let isReadingForNextInput = false;
 export const canUndo = () => done.length > 0;
 export const canRedo = () => undone.length > 0;
 export const isEmpty = () => !input.file && !/\S/.test(input.text);
-export const isShown = () => !input.file || input.text !== "";
+export const isEditable = () => !input.isLong && (!input.file || input.text !== "");
 export const request = () => ({ ...input, body: input.file ?? input.text });
 
-// The listener gets `{kind: "reading"}`, or a step of the kind "edit" or "replace".
+// A folder's saved_model.pb alone. Any other input is its own main file.
+export function mainFile() {
+  const body = input.folder?.main?.file;
+  return body ? { ...input, body, name: body.name } : request();
+}
+
+// The listener gets a step of the kind "edit" or "replace", or just the kind "reading", "checks"
+// or "opening".
 export const onChange = (listener) => listeners.push(listener);
 
 function announce(change) {
@@ -49,13 +61,15 @@ export function edit(at, removed, inserted) {
     at + removed.length === last.at + last.inserted.length;
   lastEditTime = performance.now();
   const name = removed.length === input.text.length ? "" : input.name;
-  record({ kind: "edit", at, removed, inserted, continues, after: { file: null, name } });
+  // Only a long insertion closes the editor. It must not vanish under a key.
+  const after = { file: null, name, isLong: isLong(inserted) };
+  record({ kind: "edit", at, removed, inserted, continues: continues && !after.isLong, after });
 }
 
 // A type or a format belongs to one input. It passes on only if it was set while there was none.
 export function replace(content) {
   const { type, format } = isReadingForNextInput ? input : EMPTY;
-  const { text, ...after } = { ...EMPTY, type, format, ...content };
+  const { text, ...after } = { ...EMPTY, type, format, ...content, isLong: isLong(content.text ?? "") };
   record({ kind: "replace", at: 0, removed: input.text, inserted: text, after });
 }
 
@@ -68,6 +82,15 @@ export function setReading({ type = input.type, format = input.format }) {
   isReadingForNextInput = isEmpty();
   announce({ kind: "reading" });
 }
+
+export function setChecks(options) {
+  Object.assign(checks, options);
+  announce({ kind: "checks" });
+}
+
+// Another input is on its way or, with the headline and detail of a `refusal`, was not taken.
+// The present input stays, but its results would be mistaken for those of the other.
+export const announceOpening = (refusal = null) => announce({ kind: "opening", refusal });
 
 onChange(() => (isReadingForNextInput &&= isEmpty()));
 

@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { scale } from "./scale.js";
 
 // Longer names get a line of their own, since they may differ only near their ends.
-const LONGEST_BESIDE = 32;
+const longestBeside = () => (innerWidth < 480 ? 16 : 32);
 
 function placed(property, share, made) {
   made.style[property] = `${share * 100}%`;
@@ -15,7 +15,7 @@ function placed(property, share, made) {
 export function bars(rows, { title, nameLabel, valueLabel, integers = false }) {
   const longest = Math.max(...rows.map(({ value }) => value));
   const { share, ticks } = scale(0, longest, { intervals: 3, integers });
-  const isStacked = rows.some(({ name }) => name.length > LONGEST_BESIDE);
+  const isStacked = rows.some(({ name }) => name.length > longestBeside());
   const span = (className, ...children) => element("span", { className }, children);
   return element(
     "div",

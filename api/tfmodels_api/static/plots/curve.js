@@ -9,9 +9,11 @@ const MOST_MARKED = 30;
 
 const longestLabel = ({ ticks }) => Math.max(...ticks.map(({ label }) => label.length));
 
-export function curve(points, { title, xLabel, yLabel }) {
+// `gaps` are the stretches of x whose values are not finite. They are shaded.
+export function curve(points, { title, xLabel, yLabel, gaps }) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => Number(point[axis])));
-  const xScale = scale(Math.min(...xs), Math.max(...xs), { integers: true });
+  const allXs = [...xs, ...gaps.flat().map(Number)];
+  const xScale = scale(Math.min(...allXs), Math.max(...allXs), { integers: true });
   const yScale = scale(Math.min(...ys), Math.max(...ys));
   const xLabelWidth = longestLabel(xScale) * CHARACTER_WIDTH;
   const left = 24 + longestLabel(yScale) * CHARACTER_WIDTH;
@@ -26,6 +28,10 @@ export function curve(points, { title, xLabel, yLabel }) {
   return svg(
     "svg",
     { class: "curve", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
+    gaps.map((gap) => {
+      const [from, to] = gap.map((value) => x(xScale.share(Number(value))));
+      return svg("path", { class: "gap", d: `M${from} ${top}H${to}V${bottom}H${from}Z` });
+    }),
     yScale.ticks.map(({ share, label }) => [
       svg("path", { class: "grid", d: `M${left} ${y(share)}H${right}` }),
       text(label, { class: "y-tick", x: left - 6, y: y(share), dy: "0.35em", "text-anchor": "end" }),

@@ -1,7 +1,7 @@
 // Converts the input. The download is withdrawn when the input or an option changes.
 
 import { $, element, fill, note } from "../dom.js";
-import { isEmpty, onChange, request } from "../input/state.js";
+import { input, isEmpty, mainFile, onChange } from "../input/state.js";
 import { post } from "../service.js";
 import { asText } from "../text.js";
 import { byteSize, count, number, sentence } from "../words.js";
@@ -12,24 +12,30 @@ const LONGEST_PREVIEW = 20_000;
 let formats = new Map();
 // What the user chose last, which comes back once an input allows it.
 let preferred = "json";
+let judged = {};
 let running = new AbortController();
 let downloadUrl = "";
 
 export function setFormats(list) {
   formats = new Map(list.map((format) => [format.name, format]));
   fill($("to"), list.map(({ name }) => element("option", { defaultSelected: name === preferred }, name)));
+  offerFormatsFor(judged);
 }
 
-// Records can only become records.
-export function offerFormatsFor(inputFormat) {
-  const needsRecords = formats.get(inputFormat)?.holds_records ?? false;
+// Offers only what can work. `report` has the input's type and format, or is {} before a verdict.
+export function offerFormatsFor(report) {
+  const { type, format } = (judged = report);
+  const isArchive = input.folder ? !input.folder.main : /\.(zip|tar|tar\.gz|tgz)$/i.test(input.name);
+  $("conversion").hidden = type === null || isArchive;
   const options = [...$("to").options];
   for (const option of options) {
-    option.disabled = needsRecords && !formats.get(option.value).holds_records;
+    const { holds_records: holdsRecords, types } = formats.get(option.value);
+    // Records can only become records, and only some types have rows.
+    option.disabled = (formats.get(format)?.holds_records && !holdsRecords) || (types && !types.includes(type));
   }
-  if (!formats.has(inputFormat)) return;
   const possible = options.filter(({ disabled }) => !disabled).map(({ value }) => value);
-  const to = possible.includes(preferred) ? preferred : possible.find((name) => name !== inputFormat);
+  const others = ["json", "jsonl", ...possible].filter((name) => name !== format);
+  const to = [preferred, ...others].find((name) => possible.includes(name)) ?? "";
   if (to === $("to").value) return;
   $("to").value = to;
   withdraw();
@@ -75,7 +81,7 @@ async function convert() {
   withdraw();
   if (isEmpty()) return showStatus("error", "There is no message to convert.");
   const { signal } = running;
-  const [source, to] = [request(), $("to").value];
+  const [source, to] = [mainFile(), $("to").value];
   preferred = to; // Or a verdict that comes later could choose another, and withdraw this.
   showStatus("", "Converting…");
   try {
@@ -106,7 +112,12 @@ async function convert() {
   $("conversion").scrollIntoView({ block: "nearest" });
 }
 
-onChange(withdraw);
+onChange(({ kind }) => {
+  withdraw();
+  // An edit seldom changes the type, and may mend a text that had none.
+  if (kind === "edit") offerFormatsFor({ type: judged.type ?? undefined });
+  else if (kind === "replace" || kind === "reading") offerFormatsFor({});
+});
 $("to").addEventListener("change", () => (preferred = $("to").value));
 $("conversion").addEventListener("change", withdraw);
 $("conversion").addEventListener("submit", (event) => {

@@ -1,5 +1,6 @@
 // A list of findings: errors first, and those with one cause folded under the first of them.
 
+import { reworded } from "../advice.js";
 import { code, disclosure, element, inBatches } from "../dom.js";
 import { count, number } from "../words.js";
 
@@ -17,7 +18,8 @@ export function tally(findings) {
 function byCause(findings) {
   const groups = new Map();
   for (const finding of findings) {
-    const key = JSON.stringify([finding.severity, finding.rule, finding.cause ?? finding.message]);
+    const { severity, rule, cause, message, file } = finding;
+    const key = JSON.stringify([severity, rule, cause ?? [message, file]]);
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key).push(finding);
   }
@@ -25,26 +27,28 @@ function byCause(findings) {
   return [...groups.values()].sort((one, other) => rank(one) - rank(other));
 }
 
-function list(groups, jumpButtonFor) {
+function list(groups, waysTo) {
   const items = element("ol", { className: "findings" });
-  return [items, inBatches(items, groups, FIRST_SHOWN, (group) => item(group, jumpButtonFor))];
+  return [items, inBatches(items, groups, FIRST_SHOWN, (group) => item(group, waysTo))];
 }
 
-function item([finding, ...alike], jumpButtonFor) {
-  const { severity, rule, path, message, record, line, offset } = finding;
-  const jump = jumpButtonFor(finding);
-  const numbers = Object.entries({ record, line: jump ? null : line, byte: offset })
-    .filter(([, value]) => value != null)
-    .map(([label, value]) => element("span", {}, `${label} ${value}`));
-  const others = () => list(alike.map((other) => [other]), jumpButtonFor);
+function item([finding, ...alike], waysTo) {
+  const { severity, rule, path, message, file, record, line, offset } = finding;
+  const ways = waysTo(finding);
+  const numbers = Object.entries({ record, line, byte: offset }).map(
+    ([label, value]) => ways[label] || (value != null && element("span", {}, `${label} ${value}`)),
+  );
+  const others = () => list(alike.map((other) => [other]), waysTo);
+  const place = [file && element("b", {}, file), numbers, path && code(path), code(`[${rule}]`)];
   return element(
     "li",
     { className: severity },
-    element("p", {}, element("strong", {}, severity), " ", message),
-    element("p", { className: "place" }, jump, numbers, path && code(path), code(`[${rule}]`)),
+    element("p", {}, element("strong", {}, severity), " ", reworded(message)),
+    element("p", { className: "place" }, place),
+    ways.lines,
     alike.length > 0 && disclosure(`${number(alike.length)} more with this cause`, others),
   );
 }
 
-export const findingList = (findings, jumpButtonFor = () => null) =>
-  findings.length ? list(byCause(findings), jumpButtonFor) : null;
+export const findingList = (findings, waysTo = () => ({})) =>
+  findings.length ? list(byCause(findings), waysTo) : null;

@@ -1,26 +1,33 @@
-// Buttons that lead from findings to their places, which move along as the text is edited.
+// The ways from findings to their places: a line, a record, or in a long text the lines around it.
 
+import { recordButton } from "../content/records.js";
 import { button } from "../dom.js";
-import { jumpTo } from "../editor/view.js";
-import { input, onChange } from "../input/state.js";
+import { jumpTo } from "../input/editor.js";
+import { excerpt } from "../input/excerpt.js";
+import { input, isEditable, onChange } from "../input/state.js";
 import { lineAt, lineBreaks } from "../text.js";
 import { locator } from "./places.js";
 
+// Those in the editor. They move along as the text is edited.
 let places = [];
 
-// Gives a function from one of these findings to its button, or to null if it has no place.
-export function jumpButtons(findings) {
-  const locate = input.text && findings.length ? locator(input.text) : () => null;
-  const buttons = new Map();
-  places = [];
-  for (const finding of findings) {
-    const place = locate(finding);
-    if (!place) continue;
+// Gives a function from one of these findings to its `record` and `line` buttons and its `lines`.
+export function waysTo(findings) {
+  const { text } = input;
+  const locate = text && findings.length ? locator(text) : () => null;
+  const editable = new Map(isEditable() ? findings.map((finding) => [finding, locate(finding)]) : []);
+  places = [...editable.values()].filter(Boolean);
+  for (const place of places) {
     place.button = button(`line ${place.line}`, () => jumpTo(place.start, place.end), "link");
-    places.push(place);
-    buttons.set(finding, place.button);
   }
-  return (finding) => buttons.get(finding) ?? null;
+  return (finding) => {
+    const place = !editable.size && locate(finding);
+    return {
+      record: finding.record !== undefined && !finding.file && recordButton(finding.record),
+      line: editable.get(finding)?.button,
+      lines: place && excerpt(text, place),
+    };
+  };
 }
 
 onChange(({ kind, at, removed, inserted }) => {

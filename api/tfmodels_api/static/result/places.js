@@ -2,22 +2,28 @@
 
 import { lineStarts } from "../text.js";
 
-const LONGEST_SELECTION = 120;
+const LONGEST_SELECTION = 200;
+// An outline costs about ten times the memory of its text.
+const LARGEST_OUTLINED = 16 << 20;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|[^\s"{}[\],:]+/g;
+// In the text format and YAML: a field's name if it is there, and one scalar or an opening bracket.
+const FIELD = /^(?:\w+ *(?:: *|(?=[{<])))?(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,;{}<>[\]]+|[{<[,])?/;
+// With these rules, a key is at fault and not its value.
+const KEY_RULES = ["unknown-field", "duplicate-field"];
 
-// The tree of a well-formed JSON text: where each value, or its key, starts.
+// The tree of a well-formed JSON text: the span of each value, and of its key.
 function outline(json) {
   const top = { children: new Map(), isList: true };
   const open = [top];
   let key = null;
-  for (const { 0: token, index } of json.matchAll(TOKEN)) {
-    const parent = open.at(-1);
+  for (const { 0: token, index: start } of json.matchAll(TOKEN)) {
+    const [parent, end] = [open.at(-1), start + token.length];
     if (token === "}" || token === "]") {
-      open.pop();
+      open.pop().end = end;
     } else if (!parent.isList && key === null) {
-      key = { name: JSON.parse(token), start: index };
+      key = { name: JSON.parse(token), start, end };
     } else {
-      const node = { start: key?.start ?? index, isList: token === "[" };
+      const node = { start, end, key, isList: token === "[" };
       parent.children.set(key?.name ?? String(parent.children.size), node);
       key = null;
       if (token === "{" || token === "[") open.push(Object.assign(node, { children: new Map() }));
@@ -35,8 +41,8 @@ function child({ children }, name) {
 }
 
 // A pointer to something that is missing leads to the nearest thing around it.
-function follow(root, pointer) {
-  const names = pointer.split("/").slice(1);
+function follow(root, { path, rule }) {
+  const names = path.split("/").slice(1);
   let node = root;
   for (const name of names.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))) {
     // TF.js keeps its graph one level down.
@@ -44,22 +50,19 @@ function follow(root, pointer) {
     if (!next) break;
     node = next;
   }
-  return node.start;
+  const { start, end } = (KEY_RULES.includes(rule) && node.key) || node;
+  // Typing would replace all that is selected, so a long list or object gets only its bracket.
+  return [start, node.children && end - start > LONGEST_SELECTION ? start + 1 : end];
 }
 
 function outlineIfJson(text) {
+  if (text.length > LARGEST_OUTLINED) return null;
   try {
     JSON.parse(text);
   } catch {
     return null;
   }
   return outline(text);
-}
-
-// The rest of the line or, if that is long, its first word or string.
-function selectionLength(rest) {
-  if (rest.length <= LONGEST_SELECTION) return rest.length;
-  return rest.slice(0, LONGEST_SELECTION).match(/^("[^"]*"|[\w.-]*)/)[0].length;
 }
 
 // Gives a function from a finding to its line and the span to select, or to null.
@@ -72,22 +75,22 @@ export function locator(text) {
     if (!outlines.has(key)) outlines.set(key, outlineIfJson(json));
     return outlines.get(key);
   }
-  return ({ line, column = 1, path, record }) => {
-    let start;
-    if (line) {
-      if (line > starts.length) return null;
-      const content = text.slice(starts[line - 1], endOf(line));
-      const root = record === undefined ? null : outlineOf(content, line);
-      start = starts[line - 1] + (root ? follow(root, path) : unitsBefore(content, column));
-    } else if (path && outlineOf(text, "whole")) {
-      start = follow(outlineOf(text, "whole"), path);
-      line = starts.findLastIndex((lineStart) => lineStart <= start) + 1;
-    } else {
-      return null;
+  return (finding) => {
+    const { line, column = 1, path, record, file } = finding;
+    if (file || line > starts.length) return null;
+    if (!line) {
+      if (!path || !outlineOf(text, "whole")) return null;
+      const [start, end] = follow(outlineOf(text, "whole"), finding);
+      return { line: starts.findLastIndex((lineStart) => lineStart <= start) + 1, start, end };
     }
-    return { line, start, end: start + selectionLength(text.slice(start, endOf(line))) };
+    const content = text.slice(starts[line - 1], endOf(line));
+    const root = record === undefined ? null : outlineOf(content, line);
+    const [start, end] = root ? follow(root, finding) : fieldAt(content, unitsBefore(content, column));
+    return { line, start: starts[line - 1] + start, end: starts[line - 1] + end };
   };
 }
+
+const fieldAt = (line, at) => [at, at + line.slice(at, at + LONGEST_SELECTION).match(FIELD)[0].length];
 
 // Columns count characters, and JavaScript counts UTF-16 units.
 function unitsBefore(line, column) {

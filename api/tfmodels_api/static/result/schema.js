@@ -1,21 +1,23 @@
 // A type's schema, as lists of fields. The name of a type leads to its definition.
 
-import { $, code, element, fill, note } from "../dom.js";
+import { $, button, code, element, fill, note } from "../dom.js";
 import { get } from "../service.js";
+import { sentence } from "../words.js";
 
 const nameIn = (reference) => reference.split("/").at(-1);
 const shortName = (name) => name.split("__").at(-1);
-const withCode = (prose = "") => prose.split("`").map((part, index) => (index % 2 ? code(part) : part));
+// A line break within a paragraph is only how the description was wrapped.
+const unwrapped = (prose) => prose.replace(/(?<!\n)\n(?![\n-])/g, " ");
+const withCode = (prose = "") => unwrapped(prose).split("`").map((part, index) => (index % 2 ? code(part) : part));
 
 function kind(schema, link) {
   if (schema.$ref) return link(nameIn(schema.$ref));
-  if (schema.items) return ["list of ", kind(schema.items, link)];
-  if (schema.type === "object" && schema.additionalProperties) {
-    return ["map to ", kind(schema.additionalProperties, link)];
-  }
-  const choices = schema.anyOf ?? schema.oneOf;
+  const orNull = [schema.type].flat().includes("null") && ", or null";
+  if (schema.items) return ["list of ", kind(schema.items, link), orNull];
+  if (schema.additionalProperties) return ["map to ", kind(schema.additionalProperties, link), orNull];
+  const choices = schema.anyOf ?? schema.oneOf ?? schema.allOf;
   if (choices) return choices.map((choice, index) => [index > 0 && " or ", kind(choice, link)]);
-  return String(schema.enum?.join(", ") ?? schema.type ?? "any");
+  return schema.enum?.map(String).join(", ") ?? [schema.type ?? "any"].flat().join(" or ");
 }
 
 function definition(name, schema, link) {
@@ -55,30 +57,40 @@ function showDefinitions(schema) {
   show(rootName);
 }
 
-let wanted = null;
-const urlOf = (type) => `v1/schemas/${encodeURIComponent(type)}`;
+let turn = 0;
 
-async function load() {
-  const type = wanted;
-  if (!type || !$("schema").open) return;
-  try {
-    // The schema of what is written has one key for each field.
-    const schema = await get(`${urlOf(type)}?mode=serialization`);
-    if (type === wanted) showDefinitions(schema);
-  } catch (problem) {
-    if (type === wanted) fill($("definitions"), note(problem.message));
-  }
-}
-
-export function showSchema(type) {
-  if (type === wanted) return;
-  wanted = type;
-  $("schema").hidden = !type;
-  fill($("definitions"));
-  if (!type) return;
-  fill($("schema-type"), type);
-  Object.assign($("schema-link"), { href: urlOf(type), download: `${type}.schema.json` });
+function choose(type) {
+  $("schema-type").value = type;
   load();
 }
 
+async function load() {
+  const myTurn = ++turn;
+  const [type, mode] = [$("schema-type").value.trim(), $("schema-mode").value];
+  $("schema-names").closest("label").hidden = mode !== "plain";
+  fill($("schema-use"), $("schema-mode").selectedOptions[0].title);
+  fill($("definitions"));
+  $("schema-link").hidden = true;
+  if (!$("schema").open) return;
+  const names = mode === "plain" && $("schema-names").checked ? "&proto_names=true" : "";
+  const href = `v1/schemas/${encodeURIComponent(type)}?mode=${mode}${names}`;
+  const offers = (types) => element("p", { className: "row" }, types.map((name) => button(name, () => choose(name))));
+  try {
+    const answer = await get(type ? href : "static/examples.json");
+    if (myTurn !== turn) return;
+    if (!type) return fill($("definitions"), offers(Object.keys(answer)));
+    showDefinitions(answer);
+    Object.assign($("schema-link"), { href, download: answer.$id, hidden: false });
+  } catch (problem) {
+    if (myTurn === turn) fill($("definitions"), note(sentence(problem.message)), offers(problem.candidates));
+  }
+}
+
+// The view follows the input's type, and can be set to any other.
+export function showSchema(type) {
+  if ((type ?? "") !== $("schema-type").value) choose(type ?? "");
+}
+
 $("schema").addEventListener("toggle", load);
+$("schema-options").addEventListener("change", load);
+$("schema-options").addEventListener("submit", (event) => event.preventDefault());

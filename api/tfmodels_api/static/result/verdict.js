@@ -1,9 +1,13 @@
 // The verdict and its findings.
 
+import { reworded } from "../advice.js";
 import { $, button, element, fill } from "../dom.js";
 import { joined, sentence } from "../words.js";
 import { findingList, tally } from "./findings.js";
-import { jumpButtons } from "./jumps.js";
+import { waysTo } from "./jumps.js";
+
+// With these rules, only the type is in question. Any other error is a cause of its own.
+const TYPE_RULES = ["unknown-type", "ambiguous-type"];
 
 // `tone` is "valid", "warning", "error", "busy" or "".
 export function showStatus(tone, headline, detail = "", unchecked = []) {
@@ -11,13 +15,13 @@ export function showStatus(tone, headline, detail = "", unchecked = []) {
   // On a narrow screen, a type's full name breaks after a dot.
   fill($("headline"), headline.split(/(?<=\.)/).map((part) => [part, element("wbr", {})]));
   fill($("detail"), detail);
-  fill($("unchecked"), unchecked.map((text) => element("li", {}, sentence(text))));
+  fill($("unchecked"), unchecked.map((text) => element("li", {}, sentence(reworded(text)))));
   fill($("candidates"));
 }
 
 export function showFindings(findings) {
   $("findings").className = "";
-  fill($("findings"), findingList(findings, jumpButtons(findings)));
+  fill($("findings"), findingList(findings, waysTo(findings)));
 }
 
 // The findings stay, to be worked through, but the verdict no longer holds.
@@ -31,19 +35,31 @@ export function offerTypes(names, choose) {
   fill($("candidates"), names.map((name) => button(`Read as ${name}`, () => choose(name))));
 }
 
-function headlineOf({ valid, type, findings }, likelierType) {
-  if (!type) return ["error", "The type is not recognised"];
-  if (likelierType) return [valid ? "warning" : "error", `This looks like ${likelierType}, not ${type}`];
-  if (!valid) return ["error", `Not a valid ${type}`];
-  return findings.length ? ["warning", `Valid ${type}, with warnings`] : ["valid", `Valid ${type}`];
+// Why an input has no type: the first error's message, without its advice.
+function causeOf(findings) {
+  const errors = findings.filter(({ severity }) => severity === "error");
+  const { rule, message } = errors[0];
+  const isGeneric = TYPE_RULES.includes(rule) && message.startsWith("the content ");
+  return isGeneric ? "The type is not recognised" : sentence(message.split("; ")[0]);
 }
 
-export function showReport(report, { type, target, untrusted }, likelierType) {
+function headlineOf({ valid, type, format, findings, unchecked }, likelierType) {
+  const what = type ?? (format === "checkpoint" ? format : null);
+  if (!what && !valid) return ["error", causeOf(findings)];
+  if (likelierType) return [valid ? "warning" : "error", `This looks like ${likelierType}, not ${type}`];
+  if (!valid) return ["error", `Not a valid ${what}`];
+  const caveats = [findings.length && "with warnings", unchecked.length && "as far as it was checked"];
+  const headline = [`Valid ${what ?? "input"}`, ...caveats.filter(Boolean)].join(", ");
+  return [caveats.some(Boolean) ? "warning" : "valid", headline];
+}
+
+export function showReport(report, { name, type, target, untrusted }, likelierType) {
   const { format, findings, truncated, unchecked } = report;
   const detail = joined(
+    name,
     (tally(findings) || "No findings") + (truncated ? ", and more" : ""),
-    format && `${format} format`,
-    report.type ? `type ${type ? "as set" : "recognised"}` : "set it in the field Type",
+    format && format !== "checkpoint" && `${format} format`,
+    report.type && `type ${type ? "as set" : "recognised"}`,
     target && `for TensorFlow ${target}`,
     untrusted && "as untrusted",
   );

@@ -7,18 +7,21 @@ import { block, foldedTable, tableBlock } from "./blocks.js";
 
 const FIRST_CURVES = 12;
 
-function figure({ tag, values, points, not_finite: notFinite }) {
+const span = ([first, last]) => (first === last ? number(first) : `${number(first)} to ${number(last)}`);
+
+function figure({ tag, values, points, not_finite: notFinite, not_finite_steps: gaps, restarts }) {
   const facts = joined(
     count(values, "value"),
     `last ${notFinite ? "finite " : ""}${rounded(points.at(-1)[1])}`,
-    notFinite && `${number(notFinite)} not finite`,
+    notFinite && `${number(notFinite)} not finite, at steps ${gaps.map(span).join(", ")}`,
+    restarts.length && `the steps go back from ${restarts.map(span).join(", from ")}`,
     points.length < values - notFinite && `${number(points.length)} shown`,
   );
   return element(
     "figure",
     {},
     element("figcaption", {}, element("h4", {}, tag), note(facts)),
-    curve(points, { title: `${tag} by step`, xLabel: "step", yLabel: "value" }),
+    curve(points, { title: `${tag} by step`, xLabel: "step", yLabel: "value", gaps }),
     foldedTable(tag, points, [
       ["Step", ([step]) => number(step), "number"],
       ["Value", ([, value]) => String(value), "number"],

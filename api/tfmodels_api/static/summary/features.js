@@ -1,5 +1,6 @@
 // The features of Examples, over all records.
 
+import { recordButton } from "../content/records.js";
 import { code, element, inBatches } from "../dom.js";
 import { count, number, rounded } from "../words.js";
 import { block, table } from "./blocks.js";
@@ -15,9 +16,10 @@ function valuesText({ minimum, maximum, not_finite: notFinite }) {
 
 function oddityItem({ name, text, records, places }) {
   const first = places[0]?.records ?? [];
-  const which = `${first.join(", ")}${first.length < records ? ", …" : ""}`;
-  const where = records === 1 ? `record ${which}` : `${count(records, "record")} (${which})`;
-  return element("li", { className: "warning" }, code(name), first.length > 0 && ` in ${where}`, `: ${text}`);
+  const buttons = first.map((record, index) => [index > 0 && ", ", recordButton(record, String(record))]);
+  const which = [buttons, first.length < records && ", …"];
+  const where = records === 1 ? recordButton(first[0]) : [`${count(records, "record")} (`, which, ")"];
+  return element("li", { className: "warning" }, code(name), first.length > 0 && [" in ", where], `: ${text}`);
 }
 
 export function featuresView(title, lengthHeading, features) {

@@ -29,22 +29,30 @@ function endsTable(title, { inputs, outputs }) {
   return ends.length > 0 && table(title, ends, columns);
 }
 
-// Such as __saved_model_init_op, which the loader runs and no user calls.
-const isInternal = ({ name }) => name.startsWith("__saved_model_");
+const FEATURE_COLUMNS = [
+  ["Feature", ({ name, has_steps: hasSteps }) => (hasSteps ? `${name} (a list of steps)` : name), "name"],
+  ["Kind", ({ kind }) => kind, "short"],
+  ["Shape", ({ shape }) => (shape ? shapeText(shape) : "any length"), "short"],
+  ["Required", ({ required }) => (required ? "yes" : "no"), "short"],
+];
 
-function signaturesView(signatures) {
+function signaturesView(signatures, contractOf) {
   const list = element("div", {});
-  const internal = signatures.filter(isInternal).map(({ name }) => name);
-  const callable = signatures.filter((signature) => !isInternal(signature));
-  const more = inBatches(list, callable, FIRST_SIGNATURES, (signature) =>
-    element(
+  const isDefault = ({ name }) => name === "serving_default";
+  const sorted = signatures.toSorted((one, other) => isDefault(other) - isDefault(one));
+  const more = inBatches(list, sorted, FIRST_SIGNATURES, (signature) => {
+    const { name, method, features, unchecked } = signature;
+    return element(
       "div",
       {},
-      element("h4", {}, code(signature.name), " ", element("span", { className: "quiet" }, signature.method)),
-      endsTable(`Signature ${signature.name}`, signature),
-    ),
-  );
-  return block("Signatures", list, more, internal.length > 0 && note(`For the loader: ${internal.join(", ")}`));
+      element("h4", {}, code(name), " ", element("span", { className: "quiet" }, method)),
+      endsTable(`Signature ${name}`, signature),
+      features.length > 0 && table(`Features of ${name}`, features, FEATURE_COLUMNS),
+      unchecked.map((text) => note(text)),
+      contractOf?.(signature, signature === sorted[0]),
+    );
+  });
+  return block("Signatures", list, more);
 }
 
 function opsView(counts) {
@@ -63,7 +71,8 @@ function opsView(counts) {
   );
 }
 
-export function graphView(graph) {
+// `contractOf` is given for the graph that Serving would load.
+export function graphView(graph, contractOf) {
   const { kind, name, tags, nodes, functions, signatures, constants } = graph;
   const facts = joined(
     tags.length && `tags ${tags.join(", ")}`,
@@ -78,8 +87,12 @@ export function graphView(graph) {
     "div",
     {},
     block(joined(sentence(kind.replace("hlo", "HLO")), name), note(facts)),
-    signatures.length > 0 ? signaturesView(signatures) : ends && block("Inputs and outputs", ends),
+    signatures.length > 0 ? signaturesView(signatures, contractOf) : ends && block("Inputs and outputs", ends),
     opsView(graph.ops),
+    tableBlock("Pinned to devices", Object.entries(graph.devices), [
+      ["Device", ([device]) => device, "name"],
+      ["Nodes", ([, pinned]) => number(pinned), "number"],
+    ]),
     constants.length > 0 && disclosure(`Constants (${number(constants.length)})`, constantsTable),
   );
 }

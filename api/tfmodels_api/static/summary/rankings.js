@@ -29,11 +29,12 @@ function runTimeBars(configs) {
   return bars(rows, { title: "Run time of each config", nameLabel: "config", valueLabel });
 }
 
-function rankingView({ instruction, configs }) {
+function rankingView({ instruction, device, configs }) {
   const timed = configs.filter(({ nanoseconds, failure }) => nanoseconds > 0 && !failure);
   const failed = configs.filter(({ failure }) => failure).length;
   const untimed = configs.length - timed.length - failed;
   const facts = joined(
+    device,
     count(configs.length, "config"),
     failed && `${number(failed)} failed`,
     untimed && `${number(untimed)} with no run time`,
