@@ -12,6 +12,7 @@ import base64
 import dataclasses
 import json
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -121,7 +122,7 @@ def _one_to_a_line(members: list[tuple[str, str]]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.extract_ops", description=__doc__)
-    parser.add_argument("pythons", nargs="+", metavar="PYTHON")
+    parser.add_argument("pythons", nargs="*", metavar="PYTHON", default=[sys.executable])
     extracted = shipped() | dict(map(extract, parser.parse_args().pythons))
     for name, content in files_for(extracted).items():
         (FOLDER / name).write_bytes(content)
