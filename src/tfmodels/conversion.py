@@ -87,13 +87,21 @@ class Conversion:
 
     def _chunks(self) -> Iterator[bytes]:
         source, style, write = self._source, self._style, None
-        log = Log(source.limits)
+        log, reader = Log(source.limits), None
+        if self._is_view:
+            from tfmodels.features.reader import RowReader
+            from tfmodels.rows.lines import line_of
+
+            source.shortcut = reader = RowReader(may_wait=source.size is None)
         for reading in source:
+            if reader:
+                yield from map(line_of, reader.taken())
             if reading.log.failed:
                 self.warnings.truncated |= reading.log.truncated
                 raise DecodeError(source.findings(reading))
             if reading.message is None:
-                self._note(reading, log)
+                if reading.log.items:
+                    self._note(reading, log)
                 continue
             write = write or self._writer()
             try:

@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import tfmodels
+from tests.reference_data import SHARED, needs_shared
 from tests.rows.samples import regular_shards, write_shards
+from tfmodels import Profile, from_row, read_rows, write_rows
 
 beam = pytest.importorskip("apache_beam")
 
@@ -71,3 +73,43 @@ def test_a_pattern_that_matches_nothing_fails_the_job(tmp_path):
 def test_a_wrong_option_is_refused_before_the_job_starts():
     with pytest.raises(ValueError, match="no rule is named"):
         ProfileFiles("train-*", disable=["nothing"])
+
+
+def profiled(folder, patterns, **options):
+    with beam.Pipeline(RUNNER) as pipeline:
+        (
+            pipeline
+            | ProfileFiles(patterns, **options)
+            | beam.Map(lambda whole: whole.model_dump_json())
+            | beam.io.WriteToText(str(folder / "profile"), shard_name_template="")
+        )
+    return Profile.model_validate_json((folder / "profile").read_text())
+
+
+@pytest.mark.parametrize("suffix", ["bz2", "zst", "xz", "deflate", "gz"])
+def test_beams_own_compressions(tmp_path, suffix):
+    records = [bytes(from_row({"x": number})) for number in range(3000)]
+    with beam.Pipeline(RUNNER) as pipeline:
+        shard = beam.io.WriteToTFRecord(str(tmp_path / f"a.{suffix}"), shard_name_template="")
+        pipeline | beam.Create(records) | shard
+    data = (tmp_path / f"a.{suffix}").read_bytes()
+    summary = profiled(tmp_path, tmp_path / f"a.{suffix}").summary()
+    assert (summary.records, summary.size, summary.findings) == (3000, len(data), [])
+    (tmp_path / f"b1.{suffix}").write_bytes(data[:-2])
+    (tmp_path / f"b2.{suffix}").write_bytes(data[:20] + b"\xff" * 99)
+    findings = profiled(tmp_path, [tmp_path / "b*"]).report().findings
+    assert len({each.file for each in findings if each.severity == "error"}) == 2
+
+
+@needs_shared
+def test_penguins_by_their_schema(tmp_path):
+    data, features = (
+        SHARED / "public/tfx" / n for n in ("penguins.tfrecord.gz", "penguin_schema.pbtxt")
+    )
+    assert not profiled(tmp_path, data, features=features).report().findings
+    rows = list(read_rows(data))
+    del rows[117]["species"]
+    write_rows(tmp_path / "wrong.tfrecord.gz", rows)
+    report = profiled(tmp_path, tmp_path / "wrong*", features=features).report()
+    errors = [(each.rule, each.record) for each in report.findings if each.severity == "error"]
+    assert errors == [("missing-feature", 117)]

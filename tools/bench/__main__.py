@@ -30,6 +30,7 @@ from tools.bench.workloads import Workload, from_file, made_up, raw_tensor
 # Modules of this package whose `report(scratch, rounds)` prints figures and says if floors hold.
 _OTHER_PARTS = (
     "contracts",
+    "examples",
     "records",
 )
 _PARTS = ("formats", "collector", *_OTHER_PARTS)

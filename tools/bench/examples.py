@@ -45,11 +45,11 @@ def sample_rows(count: int) -> list[dict[str, list[Any]]]:
             "country": [rng.choice([b"de", b"fr", b"us"])],
             "label": [rng.randrange(1000)],
             "time": [1_700_000_000 + number],
-            "tokens": [rng.randrange(30_000) for _ in range(rng.randrange(4, 16))],
+            "tokens": [rng.randrange(30_000) for _ in range(rng.randrange(8, 24))],
             "weight": [rng.random()],
             "price": [rng.random() * 100],
             "score": [rng.gauss(0, 1)],
-            "embedding": [rng.gauss(0, 1) for _ in range(8)],
+            "embedding": [rng.gauss(0, 1) for _ in range(11)],
         }
         for number in range(count)
     ]

@@ -8,7 +8,7 @@ from tfmodels.diagnostics.findings import Finding
 from tfmodels.formats import RECORD_FORMATS
 from tfmodels.io.places import main_file
 from tfmodels.recognition.formats import format_for_name
-from tfmodels.rows.logs import FoundFile, find_files
+from tfmodels.rows.logs import FoundFile, as_text, find_files
 from tfmodels.storage import Location
 
 
@@ -34,7 +34,10 @@ def listing_of(folder: Location) -> Listing:
     what = "event files" if chosen[0].is_log else "record files"
     return Listing(
         [str(file.place) for file in chosen],
-        [each.model_copy(update={"file": str(folder / (each.file or ""))}) for each in skipped],
+        [
+            each.model_copy(update={"file": as_text(str(folder / (each.file or "")))})
+            for each in skipped
+        ],
         [f"Only the {what} of a folder were read, and not {choices(left)}."] if left else [],
     )
 

@@ -21,6 +21,7 @@ from tfmodels.formats.reading import Reading
 from tfmodels.io.inputs import Data, Input
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT
+from tfmodels.rows.logs import as_text
 from tfmodels.storage import Location, locate
 from tfmodels.summaries.fields import set_fields
 from tfmodels.validation.examples import EXAMPLE_TYPES, ExampleCounts
@@ -85,11 +86,6 @@ class Tally:
             field_counts=merged_counts([self._fields]),
             totals=[] if examples.totals == Totals() else [examples.totals],
         )
-
-
-def as_text(name: str) -> str:
-    """A file's name may hold bytes that are no UTF-8, which JSON cannot."""
-    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 @dataclass(frozen=True, kw_only=True)

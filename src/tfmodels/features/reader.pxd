@@ -24,6 +24,9 @@ cdef class Scanner:
     cdef list values(self)
 
     @cython.locals(data=bytes, size=Py_ssize_t, shift=int, byte=int)
+    cdef Py_ssize_t _long_body(self, Py_ssize_t position, Py_ssize_t end) except -2
+
+    @cython.locals(size=Py_ssize_t)
     cdef inline Py_ssize_t _body(self, int tag, Py_ssize_t position, Py_ssize_t end) except -2
 
     @cython.locals(start=Py_ssize_t)
@@ -31,7 +34,8 @@ cdef class Scanner:
 
 @cython.final
 cdef class RowReader:
-    cdef public dict row
+    cdef public Py_ssize_t stride
+    cdef list _rows
     cdef Scanner _scanner
 
     @cython.locals(scanner=Scanner, row=dict, values=list)

@@ -1,3 +1,4 @@
+# cython: wraparound=False
 """Examples straight from the wire, without messages.
 
 Only the encoding that protobuf's writers produce is known here. Any other record, damaged or merely
@@ -84,9 +85,16 @@ class Scanner:
 
     def _body(self, tag: int, position: int, end: int) -> int:
         """Where the body of a field with this tag starts, or -1. Sets `_body_end`."""
-        data = self.data
-        if position < 0 or position >= end or data[position] != tag:
+        if position < 0 or position + 1 >= end or self.data[position] != tag:
             return -1
+        size = self.data[position + 1]
+        if size >= 128:
+            return self._long_body(position, end)
+        self._body_end = position + 2 + size
+        return position + 2 if self._body_end <= end else -1
+
+    def _long_body(self, position: int, end: int) -> int:
+        data = self.data
         size = shift = 0
         while True:
             position += 1
@@ -108,17 +116,18 @@ class Scanner:
 
 
 class RowReader:
-    """A `Shortcut` that turns each record into a row.
+    """A `Shortcut` that makes rows. Ask for those `taken` before each reading."""
 
-    Attributes:
-        row: That of the record that was taken last.
-    """
-
-    stride = 1
-
-    def __init__(self) -> None:
-        self.row: dict[str, Any] | None = None
+    def __init__(self, may_wait: bool = False) -> None:
+        """`may_wait` is for a pipe, where no row must be held back for the next one."""
+        self._rows: list[dict[str, Any]] = []
+        # Only a few rows at a time, so that Python's free lists serve them.
+        self.stride = 0 if may_wait else 1 << 11
         self._scanner = Scanner()
+
+    def taken(self) -> list[dict[str, Any]]:
+        rows, self._rows = self._rows, []
+        return rows
 
     def take(self, data: bytes, record: int) -> int:
         scanner = self._scanner
@@ -132,5 +141,5 @@ class RowReader:
             row[scanner.name] = values
         if not scanner.has_ended:
             return 0
-        self.row = row
+        self._rows.append(row)
         return scanner.messages

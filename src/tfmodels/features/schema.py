@@ -167,7 +167,7 @@ class _Translation:
         mass = _Fields(fields.take("distribution_constraints")).take("min_domain_mass", 1)
         if truth := fields.take("bool_domain"):
             values = [each for each in (truth.true_value, truth.false_value) if each is not None]
-        elif given is None or mass <= 0 or _name_of(given.is_categorical) == "CATEGORICAL_NO":
+        elif given is None or mass <= 0 or _name_of(given.is_categorical) == "NO":
             return None
         elif mass < 1:
             self._leave(name, "string_domain with a min_domain_mass")

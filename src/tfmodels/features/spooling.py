@@ -79,7 +79,7 @@ class Spool:
 
     def _row(self, data: bytes) -> dict[str, Any]:
         reader = RowReader()
-        return (reader.take(data, 0) and reader.row) or row_of(self.message(data))
+        return reader.taken()[0] if reader.take(data, 0) else row_of(self.message(data))
 
     def _start(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY, dir=self._folder)  # noqa: SIM115

@@ -1,3 +1,4 @@
+# cython: wraparound=False
 """Counting the features of one file, from messages or straight from the wire."""
 
 import math
@@ -216,7 +217,7 @@ class FeatureCounter:
         demands: The specs, by name, of each model or schema that the records must fit.
     """
 
-    stride = 256
+    stride = 1 << 16
 
     def __init__(self, demands: Sequence[Mapping[str, FeatureSpec]] = ()) -> None:
         self.records = Count()

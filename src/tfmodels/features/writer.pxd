@@ -9,7 +9,6 @@ cdef list _TAG_OF_KIND
 cdef int _STRING, _BYTES, _FLOAT, _INT64
 
 @cython.final
-@cython.freelist(4)
 cdef class Column:
     cdef readonly object name
     cdef int kind, empty_kind
@@ -29,13 +28,8 @@ cdef class RowWriter:
     )
     cpdef bytes encode(self, dict row)
 
-    @cython.locals(out=WireBuffer, start=Py_ssize_t)
-    cpdef bytes encode_alone(self, dict row)
-
     @cython.locals(column=Column)
     cpdef Column _column(self, object name)
-
-    cdef WireBuffer _begin(self)
 
     @cython.locals(values=list, kind=int, entry=Py_ssize_t)
     cdef _put_cell(self, WireBuffer out, Column column, object value)
@@ -48,9 +42,12 @@ cdef class RowWriter:
     @cython.locals(column=Column, entry=Py_ssize_t, body=Py_ssize_t)
     cdef bytes _finish(self, WireBuffer out, Py_ssize_t start, dict row)
 
-cdef int _plain_kind(list values) except -1
+cdef list as_list(object value)
+cdef int plain_kind(list values) except -1
 
 @cython.locals(feature=Py_ssize_t, start=Py_ssize_t)
 cdef int _put_feature(WireBuffer out, bytes tag, int kind, list values) except -1
 
-cdef inline object _checked(object name)
+@cython.locals(text=str)
+cdef str checked_name(object name)
+cdef str list_name(str key, dict row)

@@ -1,4 +1,4 @@
-"""Rows straight to the wire, without messages."""
+"""Rows straight to the wire, with no messages in between."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -25,7 +25,7 @@ class Column:
         empty_kind: The kind of an empty array, which counts only until a value shows one.
     """
 
-    def __init__(self, name: Any) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
         self.kind = self.empty_kind = reader.NO_KIND
         self.is_fixed = self.has_gaps = self.has_steps = False
@@ -59,7 +59,8 @@ class RowWriter:
             if len(self._orders) == _MOST_ORDERS:
                 self._orders.clear()
             order = self._orders[names] = sorted(map(self._column, names), key=_wire_order)
-        out = self._begin()
+        self._lists: list[tuple[Column, list[list[Any]]]] = []
+        out = WireBuffer()
         start = out.open(_FIRST_FIELD)
         for column in order:
             value = row[column.name]
@@ -73,38 +74,20 @@ class RowWriter:
                 self._put_cell(out, column, value)
         return self._finish(out, start, row)
 
-    def encode_alone(self, row: dict[Any, Any]) -> bytes:
-        """A row that has no other to agree with, in the order of its keys."""
-        out = self._begin()
-        start = out.open(_FIRST_FIELD)
-        for name, value in row.items():
-            self._put_cell(out, Column(_checked(name)), value)
-        return self._finish(out, start, row)
-
     def _column(self, name: Any) -> Column:
         column = self._columns.get(name)
         if column is None:
-            column = self._columns[name] = Column(_checked(name))
+            column = self._columns[name] = Column(checked_name(name))
             if self._specs and (spec := self._specs.get(name)):
                 column.kind, column.is_fixed = KINDS.index(spec.kind), True
                 column.has_steps = spec.has_steps
         return column
 
-    def _begin(self) -> WireBuffer:
-        self._lists: list[tuple[Column, list[list[Any]]]] = []
-        return WireBuffer()
-
     def _put_cell(self, out: WireBuffer, column: Column, value: Any) -> None:
         primitives.tick()
-        form = type(value)
         try:
-            if form is list:
-                values = value
-            elif form is int or form is float or form is str or form is bytes:
-                values = [value]
-            else:
-                values = cells.listed(value)
-            kind = _plain_kind(values)
+            values = as_list(value)
+            kind = plain_kind(values)
             if kind == reader.NO_KIND or column.has_steps:
                 if self._allows_steps and (column.has_steps or cells.has_steps(value)):
                     self._keep_steps(column, value, values)
@@ -158,7 +141,7 @@ class RowWriter:
             start = out.open(_SECOND_FIELD)
             for column, steps in self._lists:
                 entry = out.open(_FIRST_FIELD)
-                out.put_field(_FIRST_FIELD, _STRING, _list_name(column.name, row))
+                out.put_field(_FIRST_FIELD, _STRING, list_name(column.name, row))
                 body = out.open(_SECOND_FIELD)
                 for step in steps:
                     _put_feature(out, _FIRST_FIELD, column.kind or column.empty_kind, step)
@@ -168,7 +151,15 @@ class RowWriter:
         return out.data()
 
 
-def _plain_kind(values: list[Any]) -> int:
+def as_list(value: Any) -> list[Any]:
+    """`cells.listed`, at no cost for the built-in types. A list is not copied."""
+    form = type(value)
+    if form is int or form is float or form is str or form is bytes:
+        return [value]
+    return value if form is list else cells.listed(value)  # type: ignore[no-any-return]
+
+
+def plain_kind(values: list[Any]) -> int:
     """The kind of a list whose values all have the same built-in type, or else no kind."""
     if not values:
         return reader.NO_KIND
@@ -197,10 +188,15 @@ def _put_feature(out: WireBuffer, tag: bytes, kind: int, values: list[Any]) -> N
     out.close(feature)
 
 
-def _checked(name: Any) -> Any:
+def checked_name(name: Any) -> str:
     if not isinstance(name, str):
         raise RowError(name, "its name must be a string")
-    return name
+    text = name if type(name) is str else str.__str__(name)
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise RowError(name, str(error)) from None
+    return text
 
 
 def _out_of_range(name: str, value: Any) -> RowError:
@@ -214,10 +210,10 @@ def _out_of_range(name: str, value: Any) -> RowError:
 
 def _wire_order(column: Column) -> str:
     """As Google's Python library has it: a name comes after those that start with it."""
-    return str.__add__(column.name, "\U0010ffff")
+    return column.name + "\U0010ffff"
 
 
-def _list_name(key: str, row: dict[Any, Any]) -> str:
+def list_name(key: str, row: dict[Any, Any]) -> str:
     """Undoes the renaming of a feature list whose name the context has too."""
     name = key.removeprefix(LIST_PREFIX)
     return name if name in row and not cells.has_steps(row[name]) else key

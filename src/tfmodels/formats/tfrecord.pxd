@@ -3,11 +3,16 @@ cimport cython
 ctypedef unsigned long long u64
 
 cdef Py_ssize_t _HEADER_SIZE, _FOOTER_SIZE
+cdef list _recent_headers
+cdef object _pack_checksum, crc32c
 
 cpdef bytes checksum(bytes data)
 
 @cython.locals(records=list, at=Py_ssize_t, first=Py_ssize_t, stop=Py_ssize_t, size=Py_ssize_t, data=bytes)
 cdef tuple _sound_records(bytes held, Py_ssize_t end, long long start)
+
+@cython.locals(header=bytes)
+cdef inline bytes _header(u64 size)
 
 @cython.locals(crc=u64)
 cdef inline u64 _checksum(bytes data) except? 0

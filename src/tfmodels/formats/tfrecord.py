@@ -1,3 +1,4 @@
+# cython: wraparound=False
 """TFRecord: each record is its size, that size's checksum, its data and the data's checksum."""
 
 import struct
@@ -8,13 +9,15 @@ from google_crc32c import value as crc32c
 
 from tfmodels.formats.framing import LARGEST_READ, BrokenInput, Record, cut_short, read_large
 
-_HEADER, _SIZE, _CHECKSUM = struct.Struct("<QI"), struct.Struct("<Q"), struct.Struct("<I")
+_HEADER, _SIZE = struct.Struct("<QI"), struct.Struct("<Q")
+_pack_checksum = struct.Struct("<I").pack
 HEADER_SIZE = _HEADER_SIZE = _HEADER.size
 _FOOTER_SIZE = 4
+_recent_headers = [b""] * 1024
 
 
 def checksum(data: bytes) -> bytes:
-    return _CHECKSUM.pack(_checksum(data))
+    return _pack_checksum(_checksum(data))
 
 
 def starts_with_record(head: bytes) -> bool:
@@ -56,8 +59,7 @@ def split(stream: BufferedReader, most_bytes: int) -> Iterator[Record]:
 
 
 def frame(data: bytes) -> bytes:
-    size = _SIZE.pack(len(data))
-    return b"".join((size, checksum(size), data, checksum(data)))
+    return b"".join((_header(len(data)), data, checksum(data)))
 
 
 def _sound_records(held: bytes, end: int, start: int) -> tuple[list[Record], int]:
@@ -71,13 +73,20 @@ def _sound_records(held: bytes, end: int, start: int) -> tuple[list[Record], int
             break
         stop = first + size
         data = held[first:stop]
-        if _checksum(held[at : at + 8]) != _word(held, at + 8):
-            break
-        if _checksum(data) != _word(held, stop):
+        if _word(_header(size), 8) != _word(held, at + 8) or _checksum(data) != _word(held, stop):
             break
         records.append((data, start + first))
         at = stop + _FOOTER_SIZE
     return records, at
+
+
+def _header(size: int) -> bytes:
+    """Most records share their size with a recent one, which spares a checksum."""
+    header = _recent_headers[size & 1023]
+    if not header or _word(header, 0) != size:
+        packed = _SIZE.pack(size)
+        header = _recent_headers[size & 1023] = packed + checksum(packed)
+    return header
 
 
 def _checksum(data: bytes) -> int:

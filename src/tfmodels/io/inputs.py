@@ -18,6 +18,7 @@ from tfmodels.formats.framing import BrokenInput
 from tfmodels.formats.reading import Reading
 from tfmodels.io.places import entered, file_in
 from tfmodels.io.records import RecordReader
+from tfmodels.io.shortcuts import Shortcut
 from tfmodels.io.single import read_single, warn_of_emptiness
 from tfmodels.io.sources import ByteSource
 from tfmodels.model import Message
@@ -62,7 +63,7 @@ class Input:
     # Whether content that is not recognised as records is to be read as records all the same.
     expects_records = False
     # Sees each record of Examples before the general reader does. Set it before iterating.
-    shortcut: Any = None
+    shortcut: Shortcut | None = None
     _records: RecordReader | None = None
     _own_file: IO[bytes] | None = None
 

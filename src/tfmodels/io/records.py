@@ -1,8 +1,7 @@
 """Reading a file of records, with their type recognised where it is not given."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from typing import Protocol
+from collections.abc import Iterator
 
 from tfmodels.descriptors.registry import CATALOG
 from tfmodels.diagnostics.faults import RuleError
@@ -11,6 +10,7 @@ from tfmodels.diagnostics.log import Log, Stop
 from tfmodels.formats import FORMATS, Format
 from tfmodels.formats.framing import BrokenInput, Record
 from tfmodels.formats.reading import Reading
+from tfmodels.io.shortcuts import Shortcut, Sieve
 from tfmodels.io.single import EMPTY, attempt, name_better_type
 from tfmodels.io.sources import ByteSource
 from tfmodels.recognition.foreign import foreign_file
@@ -25,19 +25,6 @@ _TENSORFLOW_STOPS = {
 _EXAMPLE = "tensorflow.Example"
 # Features, its map's entry, Feature and the list.
 _EXAMPLE_DEPTH = 4
-
-
-class Shortcut(Protocol):
-    """Deals with the usual records of a file of Examples, without making messages.
-
-    Attributes:
-        stride: Of the records that it takes, one in so many gives a reading that has no message.
-    """
-
-    stride: int
-
-    def take(self, data: bytes, record: int) -> int:
-        """The number of messages in the record, or 0 to leave it to the general reader."""
 
 
 class RecordReader:
@@ -73,22 +60,18 @@ class RecordReader:
             asked.descriptor,
             (asked.ignore_unknown, asked.with_places, asked.registry, asked.subclass),
         )
-        take, stride = self._shortcut()
-        passed, index, messages_left = self._without_message(), -1, log.messages_left
-        for index, (data, start) in enumerate(records):
-            # A message takes up a byte at least, so this record cannot pass the limit.
-            if take and len(data) < messages_left and (messages := take(data, index)):
-                messages_left -= messages
-                if not index % stride:
-                    self.index = index
-                    yield passed
+        shortcut, passed = self._shortcut(), self._without_message()
+        sieve = Sieve(records, shortcut, log.messages_left)
+        for record in sieve:
+            if record is None:
+                yield passed
                 continue
-            self.index, self._data, self._start = index, data, start
+            self.index, (self._data, self._start) = sieve.index, record
             log = Log(log.limits)
-            log.messages_left = messages_left
+            log.messages_left = sieve.messages_left
             reading = Reading(self._data, descriptor, inner, log, *options)
             attempt(reading)
-            messages_left = log.messages_left
+            sieve.messages_left = log.messages_left
             if log.items:
                 if self.index == 0 and is_given and (log.failed or log.unknown_bytes):
                     name_better_type(reading, in_records=True)
@@ -97,7 +80,9 @@ class RecordReader:
                     yield reading
                     return
             yield reading
-        yield from self._ending(index + 1, allow_unfinished)
+        if shortcut:
+            yield passed  # For what it has taken since the last reading.
+        yield from self._ending(sieve.index + 1, allow_unfinished)
 
     def placed(self, finding: Finding) -> Finding:
         if self.index is None:
@@ -122,19 +107,18 @@ class RecordReader:
         except BrokenInput as broken:
             self._broken = broken
 
-    def _shortcut(self) -> tuple[Callable[[bytes, int], int] | None, int]:
+    def _shortcut(self) -> Shortcut | None:
         asked = self._asked
         if (
-            self.shortcut is None
-            or self._inner != "binary"
+            self._inner != "binary"
             or asked.subclass
             or asked.log.limits.depth < _EXAMPLE_DEPTH
             or asked.descriptor is None
             or asked.descriptor.name != _EXAMPLE
             or asked.descriptor is not CATALOG.find_message(_EXAMPLE)
         ):
-            return None, 1
-        return self.shortcut.take, self.shortcut.stride
+            return None
+        return self.shortcut
 
     def _rows(self) -> Iterator[Record]:
         """Reads all rows now, since the last one may change a column's kind or the type."""

@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias, overload
 
-from tfmodels.codec import read_binary
-from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
+from tfmodels.features.building import example_of
 from tfmodels.features.cells import RowError as RowError
 from tfmodels.features.cells import is_missing
 from tfmodels.features.values import row_of
-from tfmodels.features.writer import RowWriter
 from tfmodels.proto.tensorflow import Example, SequenceExample
 
 Row: TypeAlias = dict[str, list[Any]]
@@ -59,8 +57,7 @@ def from_row(
         TypeError: If `row` is no mapping, or `type` is another one.
     """
     cells = row if row.__class__ is dict else as_dict(row)
-    data = RowWriter(is_sequence(type)).encode_alone(cells)
-    return read_binary(data, type.__descriptor__, Log())  # type: ignore[no-any-return]
+    return example_of(cells, is_sequence(type))  # type: ignore[no-any-return]
 
 
 def as_dict(row: Any) -> dict[Any, Any]:

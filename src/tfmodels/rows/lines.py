@@ -5,22 +5,16 @@ import json
 import math
 from typing import Any
 
-from tfmodels.codec import write_json
+from tfmodels.codec import opcodes
+from tfmodels.codec.buffers import TextBuffer
 from tfmodels.diagnostics.errors import EncodeError
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.log import Log
-from tfmodels.features.values import (
-    BYTES_LIST,
-    EXAMPLE,
-    FLOAT_LIST,
-    SEQUENCE_EXAMPLE,
-    catalog_type,
-    columns_of,
-    contents,
-)
+from tfmodels.features.values import EXAMPLE, FLOAT32, SEQUENCE_EXAMPLE, catalog_type, row_of
 from tfmodels.model import Message
 from tfmodels.rows.events import EVENT, Scalars
 
+_STRING, _BYTES, _FLOAT, _INT64 = opcodes.STRING, opcodes.BYTES, opcodes.FLOAT, opcodes.INT64
 # JSON has no such numbers. Strings would turn a DuckDB column into text; these keep it numeric.
 _NOT_FINITE = {"NaN": "null", "Infinity": "1e999", "-Infinity": "-1e999"}
 
@@ -29,19 +23,27 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 def encode_rows(message: Any, log: Log, run: str, scalars: Scalars) -> bytes:
     """A line for an example, and one for each scalar of an event. Raises `EncodeError`."""
-    if require_rows(message) == EVENT:
-        rows = [
-            {name: _scalar_text(value) for name, value in row.items()}
-            for row in scalars.rows(message, run, log)
-        ]
-    else:
-        features, lists = columns_of(message)
-        row = {name: _values_text(feature) for name, feature in features.items()}
-        for name, steps in lists.items():
-            row[name] = f"[{','.join(map(_values_text, steps.feature))}]"
-        rows = [row]
+    if require_rows(message) != EVENT:
+        return line_of(row_of(message))
+    lines = [
+        ",".join([f'"{name}":{_scalar_text(value)}' for name, value in row.items()])
+        for row in scalars.rows(message, run, log)
+    ]
     # A folder's name, and so a run's, may hold bytes that are no UTF-8.
-    return "".join(map(_line, rows)).encode(errors="replace")
+    return "".join([f"{{{line}}}\n" for line in lines]).encode(errors="replace")
+
+
+def line_of(row: dict[str, list[Any]]) -> bytes:
+    """That of an example."""
+    out, separator = TextBuffer(), "{"
+    for name, values in row.items():
+        out.put(separator)
+        out.put_value(_STRING, name, _encode)
+        out.put(":")
+        _put_values(out, values)
+        separator = ","
+    out.put("}\n" if row else "{}\n")
+    return out.data()
 
 
 def require_rows(message: Message) -> str:
@@ -56,31 +58,39 @@ def require_rows(message: Message) -> str:
     return name
 
 
-def _line(texts: dict[str, str]) -> str:
-    return f"{{{','.join(f'{_encode(name)}:{text}' for name, text in texts.items())}}}\n"
-
-
 def _scalar_text(value: str | float) -> str:
     if isinstance(value, str):
         return _encode(value)
     return repr(value) if math.isfinite(value) else _NOT_FINITE[_encode(value)]
 
 
-def _values_text(feature: Any) -> str:
-    kind, values = contents(feature)
-    if kind == FLOAT_LIST and values:
-        return _floats_text(feature.float_list)
-    return f"[{','.join(map(_bytes_text if kind == BYTES_LIST else str, values))}]"
+def _put_values(out: TextBuffer, values: list[Any]) -> None:
+    out.put("[")
+    form = type(values[0]) if values else None
+    if form is float:
+        out.put_numbers(_FLOAT, values, ",", _floats_text)
+    elif form is int:
+        out.put_numbers(_INT64, values, ",", _integers_text)
+    else:
+        separator = ""
+        for value in values:
+            out.put(separator)
+            if form is list:
+                _put_values(out, value)
+            else:
+                out.put_value(_BYTES, value, _bytes_text)
+            separator = ","
+    out.put("]")
 
 
-def _floats_text(float_list: Message) -> str:
-    """The engine finds the shortest digits many times as fast as Python."""
-    # Unknown fields, the only possible loss, have been reported by the reader.
-    text = write_json(float_list, Log()).removeprefix('{"value":').removesuffix("}")
-    if '"' in text:
-        for word, number in _NOT_FINITE.items():
-            text = text.replace(f'"{word}"', number)
-    return text
+def _integers_text(values: list[int], separator: str) -> str:
+    return separator.join(map(str, values))
+
+
+def _floats_text(values: list[float], separator: str) -> str:
+    return separator.join(
+        [_NOT_FINITE.get(each) or repr(each) for each in FLOAT32.all_to_json(values)]
+    )  # type: ignore[arg-type]
 
 
 def _bytes_text(value: bytes) -> str:

@@ -65,7 +65,11 @@ def find_files(top: Location) -> tuple[list[FoundFile], list[Finding]]:
                 problem = "this link leads nowhere, so what was behind it was not read"
                 skipped.append(
                     Finding(
-                        severity="warning", rule="skipped-file", path="", message=problem, file=name
+                        severity="warning",
+                        rule="skipped-file",
+                        path="",
+                        message=problem,
+                        file=as_text(name),
                     )
                 )
             elif facts.kind == "folder":
@@ -75,6 +79,11 @@ def find_files(top: Location) -> tuple[list[FoundFile], list[Finding]]:
             elif facts.kind == "file" and place.name[0] != ".":
                 files.append(FoundFile(run, place))
     return sorted(files, key=lambda file: (file.run, file.place.name)), skipped
+
+
+def as_text(name: str) -> str:
+    """A file's name may hold bytes that are no UTF-8, which JSON cannot."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def _joined(run: str, name: str) -> str:

@@ -63,12 +63,11 @@ def _rows(source: Input, run: str, file: str | None) -> Iterator[dict[str, Any]]
 
     # One warning for the file, since every record may have the same loss.
     losses: Collector[Finding] = Collector(source.limits.findings)
-    scalars, reader = Scalars(), RowReader()
+    scalars, reader = Scalars(), RowReader(may_wait=source.size is None)
     source.shortcut = reader
     for reading in source:
-        if (row := reader.row) is not None:
-            reader.row = None
-            yield row
+        yield from reader.taken()
+        if reading.message is None and not reading.log.items:
             continue
         if reading.failed:
             raise DecodeError(in_file(losses.items + source.findings(reading)))
