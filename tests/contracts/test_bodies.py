@@ -2,12 +2,15 @@
 
 import codecs
 import json
+from typing import Annotated
 
 import pytest
+from pydantic import TypeAdapter, ValidationError
 
 import tfmodels
 from tests.contracts.building import CLASSIFIER, DENSE, MIXED, PARSER, info, model
 from tests.savedmodel.building import EXPORT
+from tfmodels.proto.tensorflow.serving import ClassificationRequest
 
 SCALARS = model({"k": info([])}, {"y": info([-1])})
 TOTAL = model({"x": info([-1])}, {"y": info([])})
@@ -135,15 +138,50 @@ def test_protojson_stays_protojson():
     ).valid
 
 
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"modelSpec": {"name": "m"}, "input": {"exampleList": {"examples": [{}]}}},
+        {"input": {"exampleList": {"examples": [{}]}}},
+        {"examples": [{"features": {"feature": {}}}]},
+        {"inputs": {"x": {"name": "x:0"}}, "methodName": "m"},
+        {"name": "a", "op": "NoOp", "input": ["^b"]},
+    ],
+)
+def test_a_model_does_not_change_what_protojson_is_taken_for(document):
+    alone, judged = (tfmodels.validate(json.dumps(document), model=it) for it in (None, CLASSIFIER))
+    assert (judged.type, judged.candidates) == (alone.type, alone.candidates)
+    assert judged.type or judged.findings == alone.findings
+
+
+def test_pydantic_runs_the_checks_against_a_model_or_features():
+    example = tfmodels.from_row({"age": 41, "box": [1, 2]})
+    request = ClassificationRequest(input={"example_list": {"examples": [example]}})
+    schema = tfmodels.loads('feature { name: "age" type: FLOAT }', "tensorflow.metadata.v0.Schema")
+    for message, options in (
+        (request, {"model": CLASSIFIER}),
+        (example, {"model": CLASSIFIER}),
+        (example, {"features": schema}),
+    ):
+        adapter = TypeAdapter(Annotated[type(message), tfmodels.Checks(**options)])
+        with pytest.raises(ValidationError, match="feature-kind"):
+            adapter.validate_python(message)
+    with pytest.raises(TypeError, match="mounts"):
+        TypeAdapter(Annotated[ClassificationRequest, tfmodels.Checks(mounts={"/models": EXPORT})])
+
+
+def test_an_unknown_feature_is_named_once():
+    body = json.dumps({"examples": [{"age": 1.0, "box": [1, 2], "label": 1}] * 3})
+    assert only_finding(body, CLASSIFIER).path == "/examples/0/label"
+
+
 def test_examples_inside_protobuf_requests_are_judged():
     example = tfmodels.from_row({"age": 41, "box": [1, 2]})
     tensor = {"dtype": "DT_STRING", "tensor_shape": {"dim": [{"size": 1}]}}
     predict = tfmodels.model_for("PredictRequest")(
         inputs={"inputs": {**tensor, "string_val": [bytes(example)]}}
     )
-    classify = tfmodels.model_for("ClassificationRequest")(
-        input={"example_list": {"examples": [example]}}
-    )
+    classify = ClassificationRequest(input={"example_list": {"examples": [example]}})
     assert [(it.rule, it.path) for it in tfmodels.check(predict, model=PARSER)] == [
         ("feature-kind", "/inputs/inputs/stringVal/0")
     ]

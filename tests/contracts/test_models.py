@@ -136,6 +136,19 @@ def test_an_instance_of_features_knows_their_kinds():
         assert bytes(tfmodels.from_row({"age": 41.0, "box": [1, 2]})) in bytes(request)
 
 
+def test_one_instance_is_a_batch_of_one_as_inputs():
+    contract = contract_for(model({"x": info([-1, 2]), "k": info([])}))
+    request = contract.Request(inputs=contract.Instance(x=[1, 2], k=3))
+    assert request.model_dump() == {"inputs": {"x": [[1, 2]], "k": 3}}
+
+
+def test_an_input_named_b64_is_not_decoded():
+    contract = contract_for(model({"b64": info([-1], "DT_STRING")}))
+    request = contract.Request(instances=[contract.Instance(b64="aGk=")])
+    assert request.to_message().inputs["b64"].string_val == [b"aGk="]
+    assert contract.example().to_message().inputs["b64"].string_val == [b"1"]
+
+
 def test_numpy_arrays_are_values():
     numpy = pytest.importorskip("numpy")
     contract, batch = contract_for(DENSE), numpy.arange(8, dtype="float32").reshape(2, 4)

@@ -72,6 +72,13 @@ def test_diff_knows_which_features_break_callers(changes, is_breaking):
     ]
 
 
+def test_an_input_that_is_no_longer_parsed_breaks_callers():
+    old = parser("predict", **FEATURES)
+    node(new := old.model_copy(deep=True), "parse").op = "StringToNumber"
+    (breaking,) = [it for it in tfmodels.diff(old, new) if it.breaking]
+    assert "no longer parsed" in breaking.summary
+
+
 @pytest.mark.parametrize(
     ("old", "new", "is_breaking"),
     [

@@ -8,6 +8,7 @@ from tfmodels.comparison.changes import Changes, Kind, change, changed
 from tfmodels.contracts.served import signatures_of
 from tfmodels.contracts.signatures import TensorSpec, shape_words
 from tfmodels.diagnostics.paths import Path
+from tfmodels.diagnostics.wording import excerpt
 from tfmodels.features.spec import FeatureSpec
 from tfmodels.proto.tensorflow import MetaGraphDef, SignatureDef, TensorInfo
 
@@ -55,14 +56,20 @@ def _is_within(narrow: TensorInfo, wide: TensorInfo) -> bool:
     )
 
 
-def feature_changes(old: MetaGraphDef, new: MetaGraphDef, path: Path) -> Changes:
-    """In what the signatures that both have parse from Examples."""
+def feature_changes(
+    old: MetaGraphDef, new: MetaGraphDef, path: Path, unchecked: list[str]
+) -> Changes:
+    """In what the signatures that both have parse. `unchecked` receives what was not traced."""
     before, after = signatures_of(old), signatures_of(new)
     for name in filter(after.__contains__, before):
         was, now = before[name].parsing, after[name].parsing
         place = (path, "signatureDef", name, "features")
-        if was.unchecked != now.unchecked and now.unchecked:
-            yield change("changed", place, f"not all compared. {' '.join(now.unchecked)}")
+        if before[name].unchecked or after[name].unchecked:
+            unchecked.append(f"Not all features of {after[name]} could be traced and compared.")
+        for key in () if now.unchecked else sorted(was.inputs.keys() - now.inputs.keys()):
+            if key in after[name].inputs:
+                summary = f"input {excerpt(key)} is no longer parsed as Examples"
+                yield change("changed", place, summary, breaking=True)
         old_specs, new_specs = was.features, now.features
         for key in sorted(old_specs | new_specs):
             one, other = old_specs.get(key), new_specs.get(key)

@@ -27,11 +27,13 @@ class Comparison:
     Attributes:
         old_names: The old name of each function that has been renumbered.
         objects: The name of each object of the old model, and of the new one.
+        unchecked: Receives a sentence for each thing that could not be compared.
     """
 
     registry: Registry | None = None
     old_names: Mapping[str, str] = dataclasses.field(default_factory=dict)
     objects: tuple[Sequence[str], Sequence[str]] = ((), ())
+    unchecked: list[str] = dataclasses.field(default_factory=list)
 
     def messages(self, old: Any, new: Any, path: Path) -> Changes:
         match old.__descriptor__.name:
@@ -70,7 +72,7 @@ class Comparison:
             yield change("changed", (path, "graphDef", "library"), summary)
         objects = matching.object_names(old), matching.object_names(new)
         yield from Comparison(self.registry, old_names, objects)._fields(old, new, path)
-        yield from feature_changes(old, new, path)
+        yield from feature_changes(old, new, path, self.unchecked)
 
     def _signatures(self, old: Any, new: Any, path: Path) -> Changes:
         is_called = not pointer(path).rpartition("/")[2].startswith("__saved_model_")

@@ -52,7 +52,7 @@ class Contract:
 
     @cached_property
     def _rows(self) -> Rows:
-        return Rows(self._signature)
+        return Rows(self._signature, self._limits)
 
     @property
     def Instance(self) -> type[BaseModel]:

@@ -47,7 +47,8 @@ class _Maker:
         # Rows are the usual layout, but only `inputs` is answered whatever the outputs are.
         both = [*signature.inputs.values(), *signature.outputs.values()]
         in_rows = all(spec.shape and spec.shape[0] < 0 for spec in both)
-        content = laid_out(tensors, in_rows=in_rows, is_named=True)
+        # Serving takes an object with the one key "b64" for bytes.
+        content = laid_out(tensors, in_rows=in_rows, is_named=list(tensors) != ["b64"])
         return {**body, "instances" if in_rows else "inputs": content}
 
     def tensors(self) -> dict[str, Dense]:

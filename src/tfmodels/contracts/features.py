@@ -127,6 +127,7 @@ class ExampleJudge:
 
     def __init__(self, specs: Mapping[str, FeatureSpec], unknown: Severity | None = None) -> None:
         self._specs, self._unknown, self._hints = specs, unknown, Hints()
+        self._told_unknown: set[str] = set()
 
     def faults(
         self,
@@ -154,6 +155,10 @@ class ExampleJudge:
                 whole, self._specs, unknown=self._unknown, hints=self._hints
             ):
                 name = fault.path[-1] if fault.path else ""
+                if fault.rule == "unknown-feature":  # Such as a label, in every example.
+                    if name in self._told_unknown:
+                        continue
+                    self._told_unknown.add(name)
                 if name in own or name not in shared:
                     yield fault._replace(path=place(index, name))
                 elif name not in judged:

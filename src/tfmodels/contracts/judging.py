@@ -21,7 +21,9 @@ _PROTO_KEY = re.compile(
     rb'"(?:modelSpec|model_spec|dtype|tensorShape|tensor_shape|features?)"\s*:\s*[{"]'
 )
 _TENSOR_KEYS = {*TensorProto.__descriptor__.by_json_key, *TensorInfo.__descriptor__.by_json_key}
-_OWN_KEYS = {"signature_name", "instances", "inputs", "examples", "context"}
+_OWN_KEYS = {"signature_name", "signatureName", "instances", "inputs", "examples", "context"}
+_OWN_START = re.compile(rb'\s*\{\s*(?:\}|"signature_name")')
+_REQUEST_KEYS = {"modelSpec", "model_spec", "outputFilter", "output_filter", "tasks"}
 _TYPES = {"predict": "Predict", "classify": "Classification", "regress": "Regression"}
 _NO_MODEL = (
     "this is a body for Serving's REST API, which only its model gives a meaning; "
@@ -55,15 +57,14 @@ def rest_verdict(source: Input, reading: Reading, model: ServedModel | None) -> 
     data, log = reading.data, Log(source.limits)
     if source.format != "json" or not _OPENING.match(data):
         return None
-    is_known = reading.descriptor is not None and data.strip() != b"{}"
-    if (is_known or model is None) and not _REST_KEY.search(data):
+    if not _REST_KEY.search(data) and (model is None or not _may_be_body(reading)):
         return None
     with Pause():
         try:
             document = parse_body(data, log)
         except Stop:
             return Verdict(log) if model and not _PROTO_KEY.search(data) else None
-        if not _is_rest(document, is_known, has_model=model is not None):
+        if not _is_rest(document, reading, has_model=model is not None):
             return None
         if model is None:
             log.clear()
@@ -74,24 +75,28 @@ def rest_verdict(source: Input, reading: Reading, model: ServedModel | None) -> 
     return Verdict(log)
 
 
-def _is_rest(document: Any, is_known: bool, *, has_model: bool) -> bool:
+def _may_be_body(reading: Reading) -> bool:
+    """For JSON that has none of a body's main keys, but comes with a model."""
+    rules = {fault.rule for fault in reading.log.items}
+    is_unrecognised = reading.descriptor is None and "ambiguous-type" not in rules
+    return is_unrecognised or _OWN_START.match(reading.data) is not None
+
+
+def _is_rest(document: Any, reading: Reading, *, has_model: bool) -> bool:
     """`inputs` and `examples` are fields of protobuf types too, whose values look different."""
-    if not isinstance(document, dict):
-        return has_model and not is_known
-    if "instances" in document:
-        return True
-    if "inputs" in document:
-        inputs = document["inputs"]
-        values = inputs.values() if isinstance(inputs, dict) else ()
-        if any(isinstance(it, dict) and not _TENSOR_KEYS.isdisjoint(it) for it in values):
+    keys = document.keys() if isinstance(document, dict) else set()
+    if keys.isdisjoint(("instances", "inputs", "examples")):
+        return has_model and keys.isdisjoint(_REQUEST_KEYS) and _may_be_body(reading)
+    if "instances" not in keys:
+        inputs, examples = document.get("inputs"), document.get("examples")
+        tensors = inputs.values() if isinstance(inputs, dict) else ()
+        rows = [it for it in examples if isinstance(it, dict)] if isinstance(examples, list) else ()
+        if (
+            not keys.isdisjoint(_REQUEST_KEYS)
+            or any(isinstance(it, dict) and not _TENSOR_KEYS.isdisjoint(it) for it in tensors)
+            or any(
+                isinstance(it.get("features"), dict) and "b64" not in it["features"] for it in rows
+            )
+        ):
             return False
-    elif "examples" in document:
-        examples = document["examples"] if isinstance(document["examples"], list) else ()
-        features = [it.get("features") for it in examples if isinstance(it, dict)]
-        if any(isinstance(it, dict) and "b64" not in it for it in features):
-            return False
-    else:
-        return has_model and (not is_known or document.keys() <= _OWN_KEYS)
-    if not has_model:
-        return document.keys() <= _OWN_KEYS
-    return document.keys().isdisjoint({"modelSpec", "model_spec", "outputFilter", "output_filter"})
+    return has_model or keys <= _OWN_KEYS or reading.descriptor is None

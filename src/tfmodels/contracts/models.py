@@ -112,6 +112,8 @@ class RestRequest(_Document):
     def _as_sent(cls, key: str, value: Any) -> Any:
         if key in ("instances", "examples") and isinstance(value, list | tuple):
             return list(map(cls._rows.as_sent, value))
+        if key == "inputs" and isinstance(value, Row):
+            return cls._rows.as_batch(value)
         return cls._rows.as_sent(value) if key == "context" else value
 
     def to_message(self, name: str | None = None, version: int | None = None) -> AnyRequest:

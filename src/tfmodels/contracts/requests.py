@@ -111,8 +111,8 @@ class RequestJudge:
                 return
             try:
                 model = model.version(number)
-            except (DecodeError, OSError) as reason:
-                problem = f"version {number} of the model cannot be read: {reason}"
+            except (DecodeError, OSError) as failure:
+                problem = f"version {number} of the model cannot be read: {failure}"
                 yield error("request-signature", (place, "version"), problem)
                 return
         elif spec and spec.version_label and len(model.versions) > 1:

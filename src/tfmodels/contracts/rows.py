@@ -16,14 +16,14 @@ from tfmodels.contracts.bodies import log_misfit
 from tfmodels.contracts.features import Values, example_of, read_feature
 from tfmodels.contracts.schemas import feature_schema, tensor_schema
 from tfmodels.contracts.signatures import Signature, TensorSpec
-from tfmodels.contracts.tensors import BOOL, INTEGERS, STRING, read_tensor, under
+from tfmodels.contracts.tensors import BOOL, INTEGERS, STRING, is_base64, read_tensor, under
 from tfmodels.contracts.validators import Carried, as_json, strictly
-from tfmodels.diagnostics.limits import DEFAULT_LIMITS
+from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.features.judging import values_problems
 from tfmodels.features.spec import FeatureSpec
-from tfmodels.features.values import BYTES_LIST, FLOAT_LIST, NO_KIND
+from tfmodels.features.values import BYTES_LIST, FLOAT_LIST
 from tfmodels.model.pydantic_internals import set_content
 
 
@@ -125,7 +125,7 @@ def _is_reserved(name: str) -> bool:
     return keyword.iskeyword(name) or name in _RESERVED
 
 
-def _tensor_slot(spec: TensorSpec, *, is_output: bool = False) -> _Slot:
+def _tensor_slot(spec: TensorSpec, limits: Limits, *, is_output: bool = False) -> _Slot:
     annotation: Any = {STRING: str | bytes, BOOL: bool}.get(
         spec.dtype, int if spec.dtype in INTEGERS else float
     )
@@ -140,7 +140,7 @@ def _tensor_slot(spec: TensorSpec, *, is_output: bool = False) -> _Slot:
 
     carried = Carried(
         partial(tensor_schema, spec, is_output=is_output),
-        lambda given: strictly("Instance", DEFAULT_LIMITS, partial(read, given)),
+        lambda given: strictly("Instance", limits, partial(read, given)),
     )
     return _Slot(Any if spec.shape is None else annotation, carried, True)
 
@@ -178,53 +178,62 @@ class Rows:
     Attributes:
         instance: What users fill in. An input of serialized Examples is replaced by its features.
         in_request: A row as a body holds it.
-        in_response: A row of an answer that has several outputs.
     """
 
-    def __init__(self, signature: Signature) -> None:
-        parsing = signature.parsing
-        inputs = {key: _tensor_slot(spec.row) for key, spec in signature.inputs.items()}
-        features = {key: _feature_slot(key, spec) for key, spec in parsing.features.items()}
-        outputs = {
-            key: _tensor_slot(it.row, is_output=True) for key, it in signature.outputs.items()
-        }
-        self._outputs = outputs
+    def __init__(self, signature: Signature, limits: Limits) -> None:
+        self._signature, self._limits = signature, limits
+        # The input that an instance's features are serialized into.
         self._serialized: str | None = None
-        self._features = parsing.features
+        parsing, doc = signature.parsing, "One row of a request to the model."
+        features = {key: _feature_slot(key, spec) for key, spec in parsing.features.items()}
         # Features that could not be traced must not be refused.
         base = _OpenRow if signature.unchecked else Row
-        doc = "One row of a request to the model."
         if signature.method != "predict":
             self.instance = _model("Instance", doc, features, base)
             loose = {key: it._replace(is_required=False) for key, it in features.items()}
             self.in_request = _model("Example", "The features of an Example.", loose, _OpenRow)
             return
-        self.instance = self.in_request = _model("Instance", doc, inputs)
+        inputs = {key: _tensor_slot(it.row, limits) for key, it in signature.inputs.items()}
         others = {key: slot for key, slot in inputs.items() if key not in parsing.inputs}
         if len(parsing.inputs) == 1 and features and others.keys().isdisjoint(features):
             (self._serialized,) = parsing.inputs
             self.in_request = _model("Inputs", doc, inputs)
             self.instance = _model("Instance", doc, others | features, base)
-        self._inputs = signature.inputs
+        else:
+            self.instance = self.in_request = _model("Instance", doc, inputs)
 
     def prediction(self) -> type[Row]:
-        return _model("Prediction", "One row of the model's answer.", self._outputs)
+        """A row of an answer that has several outputs."""
+        specs = self._signature.outputs
+        slots = {key: _tensor_slot(specs[key].row, self._limits, is_output=True) for key in specs}
+        return _model("Prediction", "One row of the model's answer.", slots)
 
     def as_sent(self, row: Any) -> Any:
-        """A row model as a body has it. Anything else stays as it is."""
+        """A row model as an item of `instances` or `examples`. Anything else stays as it is."""
         if not isinstance(row, Row):
             return row
+        values = self._values(row)
+        # Serving takes an object with the one key "b64" for bytes.
+        return (
+            values["b64"] if self._signature.method == "predict" and is_base64(values) else values
+        )
+
+    def as_batch(self, row: Row) -> dict[str, Any]:
+        """A row model as `inputs`: a batch of one, in which a scalar stays a scalar."""
+        scalars = {key for key, spec in self._signature.inputs.items() if spec.shape == ()}
+        return {key: it if key in scalars else [it] for key, it in self._values(row).items()}
+
+    def _values(self, row: Row) -> dict[str, Any]:
         values = row._by_key()
         if self._serialized is None or not isinstance(row, self.instance):
             return values
-        sent = {
-            key: values.pop(key) for key in self._inputs.keys() - {self._serialized} & {*values}
-        }
-        return sent | {self._serialized: self.serialized(values)}
+        plain = self._signature.inputs.keys() - {self._serialized}
 
-    def serialized(self, values: Mapping[str, Any]) -> bytes:
-        def read(log: Log) -> dict[str, Values]:
-            found = {key: read_feature(it, (None, key), log) for key, it in values.items()}
-            return {key: it for key, it in found.items() if it and it.kind != NO_KIND}
+        def features(log: Log) -> dict[str, Values]:
+            given = {key: it for key, it in values.items() if key not in plain}
+            found = {key: read_feature(it, (None, key), log) for key, it in given.items()}
+            return {key: it for key, it in found.items() if it is not None}
 
-        return bytes(example_of(strictly("Instance", DEFAULT_LIMITS, read)))
+        example = example_of(strictly("Instance", self._limits, features))
+        sent = {key: it for key, it in values.items() if key in plain}
+        return sent | {self._serialized: bytes(example)}

@@ -93,6 +93,8 @@ class Checks:
         return f"Checks({', '.join(f'{key}={each!r}' for key, each in self._options.items())})"
 
     def __get_pydantic_core_schema__(self, type: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        if self.mounts:
+            raise TypeError("mounts need validate or check; pydantic does not read folders")
         return checked_schema(handler(type), self._options)
 
 
