@@ -3,12 +3,15 @@
 Run as a program, it ignores the compiled modules and pickles the interpreted engine's outcomes.
 """
 
+import functools
 import pickle
 import random
 import struct
 import sys
 import warnings
 from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.util import find_spec
+from pathlib import Path
 
 FORMATS = ("binary", "json", "text")
 _TYPES = (
@@ -88,14 +91,15 @@ def outcomes(seed):
                 yield (name, repr(stray)), written(order)
 
 
-def _source_only(path):
-    if "tfmodels" not in path or "codec" not in path.rpartition("tfmodels")[2]:
+def _source_only(package, path):
+    if not Path(path).is_relative_to(package):
         raise ImportError
     return FileFinder(path, (SourceFileLoader, [".py"]))
 
 
 if __name__ == "__main__":
-    sys.path_hooks.insert(0, _source_only)
+    package = Path(find_spec("tfmodels").origin).parent
+    sys.path_hooks.insert(0, functools.partial(_source_only, package))
     import tfmodels
 
     pickle.dump((tfmodels.engine(), list(outcomes(sys.argv[1]))), sys.stdout.buffer)

@@ -4,6 +4,7 @@ import gc
 import os
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -11,6 +12,7 @@ import tfmodels
 from tfmodels.codec import Pause
 
 HIDES = tfmodels.engine() == "compiled" and sys.version_info < (3, 14)
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
 # In a process of its own, since the first foreign object ends the hiding for good.
 CYCLE = """
@@ -86,6 +88,7 @@ def test_a_cycle_through_a_message_is_collected(name):
     run(CYCLE.format(data=data, format=format, close_the_cycle=CYCLES[name]))
 
 
+@pytest.mark.skipif(IS_FREE_THREADED, reason="its collector runs too seldom to count the passes")
 @pytest.mark.parametrize("setting", ["", "0"])
 def test_the_switch_ends_the_hiding_and_the_pause(setting):
     program = f"""

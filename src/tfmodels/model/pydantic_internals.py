@@ -63,3 +63,22 @@ def keep_from_documents(init: Any) -> Any:
 def stop_deferring(cls: type[BaseModel]) -> None:
     """The class stays unbuilt, but adapters for it do not: FastAPI's warn if built late."""
     cls.model_config["defer_build"] = False
+
+
+class UnbuiltWhileUnpickled:
+    """An attribute for a class that cloudpickle may copy. Its name must sort before pydantic's.
+
+    cloudpickle makes an empty class and then fills it. pydantic 2.12 would take the empty class's
+    validator for the one being unpickled, and so silently drop the user's validators.
+    """
+
+    def __init__(self, cls: type[BaseModel]) -> None:
+        self._cls = cls
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _mark_unbuilt, (self._cls,)
+
+
+def _mark_unbuilt(cls: type[BaseModel]) -> UnbuiltWhileUnpickled:
+    cls.__pydantic_complete__ = False  # The copied attributes set it again.
+    return UnbuiltWhileUnpickled(cls)

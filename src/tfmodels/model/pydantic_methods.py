@@ -50,6 +50,7 @@ class PydanticMethods(BaseModel):
     __descriptor__: ClassVar[MessageDescriptor]
     # The fields that the writers do not leave out when they are zero or empty.
     __written_at_zero__: ClassVar[frozenset[str]] = frozenset()
+    __copy_guard__: ClassVar[object]
     __signature__: ClassVar[Any] = FieldSignature()
 
     def __init_subclass__(
@@ -82,6 +83,7 @@ class PydanticMethods(BaseModel):
         elif hasattr(cls, "__descriptor__"):
             # A user's subclass can refer to anything, if only through an attribute of the class.
             allow_cycles()
+            cls.__copy_guard__ = pydantic_internals.UnbuiltWhileUnpickled(cls)
 
     @classmethod
     def __pydantic_on_complete__(cls) -> None:
