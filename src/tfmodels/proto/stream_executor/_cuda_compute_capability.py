@@ -11,19 +11,20 @@ class CudaComputeCapabilityProtoFeatureExtension(Enum):
     __proto_name__ = "stream_executor.CudaComputeCapabilityProto.FeatureExtension"
     __proto_descriptions__ = {
         "UNSPECIFIED": "Not stated, as in files from before this field.",
-        "NONE": "No letter, as in `sm_90`: on all of them.",
-        "ACCELERATED_FEATURES": "The letter a, as in `sm_90a`: on none.",
-        "FAMILY_COMPATIBLE_FEATURES": "The letter f, as in `sm_100f`: on those with the same major number.",
+        "NONE": "No letter, as in `sm_90`: the code also runs on later architectures.",
+        "ACCELERATED_FEATURES": "The letter a, as in `sm_90a`: the code runs on this architecture alone.",
+        "FAMILY_COMPATIBLE_FEATURES": "The letter f, as in `sm_100f`: the code also runs on later architectures until the major number changes.",
     }
 
     UNSPECIFIED = 0
     """Not stated, as in files from before this field."""
     NONE = 1
-    """No letter, as in `sm_90`: on all of them."""
+    """No letter, as in `sm_90`: the code also runs on later architectures."""
     ACCELERATED_FEATURES = 2
-    """The letter a, as in `sm_90a`: on none."""
+    """The letter a, as in `sm_90a`: the code runs on this architecture alone."""
     FAMILY_COMPATIBLE_FEATURES = 3
-    """The letter f, as in `sm_100f`: on those with the same major number."""
+    """The letter f, as in `sm_100f`: the code also runs on later architectures until the major
+    number changes."""
 
 
 class CudaComputeCapabilityProto(Message, proto_name="stream_executor.CudaComputeCapabilityProto"):

@@ -193,8 +193,7 @@ class GpuDeviceInfoProto(Message, proto_name="stream_executor.GpuDeviceInfoProto
         reserved_shared_memory_per_block: The bytes of shared memory that the driver takes
             for itself with each block.
         max_blocks_per_multiprocessor: The most blocks that can be resident on one core.
-        collective_memory_granularity: The unit, in bytes, in which memory for collective
-            ops is allocated.
+        collective_memory_granularity: `int64 collective_memory_granularity = 46`
     """
 
     threads_per_block_limit: int = field(
@@ -426,7 +425,7 @@ class GpuDeviceInfoProto(Message, proto_name="stream_executor.GpuDeviceInfoProto
     collective_memory_granularity: int = field(
         46,
         "int64",
-        "The unit, in bytes, in which memory for collective ops is allocated.",
+        "`int64 collective_memory_granularity = 46`",
         json_name="collectiveMemoryGranularity",
     )
 

@@ -45,7 +45,7 @@ class MemChunk(Message, proto_name="tensorflow.MemChunk"):
         bin: The size class in which it waits while it is free; -1 if it is in none.
         op_name: The op that allocated it. Only builds with memory debugging record it.
         freed_at_count: The value of the allocator's timing counter when it was freed; 0
-            if it can be reused without waiting.
+            if it is in use or there is no such counter.
         action_count: The number of the allocator action that last touched it. Only builds
             with memory debugging record it.
         in_use: True when it is handed out, false when it is free.
@@ -72,7 +72,7 @@ class MemChunk(Message, proto_name="tensorflow.MemChunk"):
     freed_at_count: int = field(
         6,
         "uint64",
-        "The value of the allocator's timing counter when it was freed; 0 if it can be reused without waiting.",
+        "The value of the allocator's timing counter when it was freed; 0 if it is in use or there is no such counter.",
         json_name="freedAtCount",
     )
     action_count: int = field(

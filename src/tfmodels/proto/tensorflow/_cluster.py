@@ -11,7 +11,7 @@ class JobDef(Message, proto_name="tensorflow.JobDef"):
     Attributes:
         name: The role, such as `worker` or `ps`. It is the `/job:` part of device names.
         tasks: The `host:port` of each task, by the number that follows `/task:` in device
-            names.
+            names. A job with replicas lists one address for each, with commas.
     """
 
     name: str = field(
@@ -20,7 +20,7 @@ class JobDef(Message, proto_name="tensorflow.JobDef"):
     tasks: dict[int, str] = field(
         2,
         "string",
-        "The `host:port` of each task, by the number that follows `/task:` in device names.",
+        "The `host:port` of each task, by the number that follows `/task:` in device names. A job with replicas lists one address for each, with commas.",
         key="int32",
     )
 

@@ -19,13 +19,13 @@ class OptimizerOptionsLevel(Enum):
     __proto_name__ = "tensorflow.OptimizerOptions.Level"
     __proto_descriptions__ = {
         "L1": "The default: equal nodes are merged and constants folded.",
-        "L0": "None.",
+        "L0": "Nothing runs unless its own field asks for it.",
     }
 
     L1 = 0
     """The default: equal nodes are merged and constants folded."""
     L0 = -1
-    """None."""
+    """Nothing runs unless its own field asks for it."""
 
 
 class OptimizerOptionsGlobalJitLevel(Enum):
@@ -36,7 +36,7 @@ class OptimizerOptionsGlobalJitLevel(Enum):
         "DEFAULT": "Off, unless `TF_XLA_FLAGS` turns it on.",
         "OFF": "Nothing is compiled unless it is marked.",
         "ON_1": "XLA compiles the clusters of ops that TensorFlow finds suitable.",
-        "ON_2": "On, and allowed to go further than `ON_1`.",
+        "ON_2": "Reserved for bolder compilation. So far it does what `ON_1` does.",
     }
 
     DEFAULT = 0
@@ -46,7 +46,7 @@ class OptimizerOptionsGlobalJitLevel(Enum):
     ON_1 = 1
     """XLA compiles the clusters of ops that TensorFlow finds suitable."""
     ON_2 = 2
-    """On, and allowed to go further than `ON_1`."""
+    """Reserved for bolder compilation. So far it does what `ON_1` does."""
 
 
 class ConfigProtoExperimentalMlirBridgeRollout(Enum):
@@ -60,16 +60,16 @@ class ConfigProtoExperimentalMlirBridgeRollout(Enum):
     }
     __proto_descriptions__ = {
         "MLIR_BRIDGE_ROLLOUT_UNSPECIFIED": "TensorFlow decides for each graph.",
-        "MLIR_BRIDGE_ROLLOUT_ENABLED": "Always.",
-        "MLIR_BRIDGE_ROLLOUT_DISABLED": "Never.",
+        "MLIR_BRIDGE_ROLLOUT_ENABLED": "Every graph of the session goes through MLIR.",
+        "MLIR_BRIDGE_ROLLOUT_DISABLED": "No graph of the session does.",
     }
 
     UNSPECIFIED = 0
     """TensorFlow decides for each graph."""
     ENABLED = 1
-    """Always."""
+    """Every graph of the session goes through MLIR."""
     DISABLED = 2
-    """Never."""
+    """No graph of the session does."""
 
 
 class RunOptionsTraceLevel(Enum):
@@ -77,20 +77,20 @@ class RunOptionsTraceLevel(Enum):
 
     __proto_name__ = "tensorflow.RunOptions.TraceLevel"
     __proto_descriptions__ = {
-        "NO_TRACE": "Nothing.",
-        "SOFTWARE_TRACE": "Ops, as the host sees them.",
-        "HARDWARE_TRACE": "The work on accelerators.",
-        "FULL_TRACE": "Both.",
+        "NO_TRACE": "Nothing is timed.",
+        "SOFTWARE_TRACE": "Ops are timed as the host sees them.",
+        "HARDWARE_TRACE": "The work on accelerators is timed.",
+        "FULL_TRACE": "Both the host's ops and the accelerators' work are timed.",
     }
 
     NO_TRACE = 0
-    """Nothing."""
+    """Nothing is timed."""
     SOFTWARE_TRACE = 1
-    """Ops, as the host sees them."""
+    """Ops are timed as the host sees them."""
     HARDWARE_TRACE = 2
-    """The work on accelerators."""
+    """The work on accelerators is timed."""
     FULL_TRACE = 3
-    """Both."""
+    """Both the host's ops and the accelerators' work are timed."""
 
 
 class GpuOptionsExperimentalVirtualDevices(
@@ -99,18 +99,18 @@ class GpuOptionsExperimentalVirtualDevices(
     """The logical devices that one GPU is split into.
 
     Attributes:
-        memory_limit_mb: The megabytes of each logical device. With none, there is one
-            device with all the memory.
+        memory_limit_mb: The megabytes of each logical device. With none, and no
+            `num_virtual_devices_per_gpu`, there is one device with all the memory.
         priority: The stream priority of each device; a lower number runs sooner. Give
             none, or one for each memory limit.
         device_ordinal: Each device's rank when the logical devices of all GPUs are
-            numbered. Give none, or one for each memory limit.
+            numbered: the lowest becomes `GPU:0`.
     """
 
     memory_limit_mb: list[float] = field(
         1,
         "float",
-        "The megabytes of each logical device. With none, there is one device with all the memory.",
+        "The megabytes of each logical device. With none, and no `num_virtual_devices_per_gpu`, there is one device with all the memory.",
         json_name="memoryLimitMb",
         repeated=True,
     )
@@ -123,7 +123,7 @@ class GpuOptionsExperimentalVirtualDevices(
     device_ordinal: list[int] = field(
         3,
         "int32",
-        "Each device's rank when the logical devices of all GPUs are numbered. Give none, or one for each memory limit.",
+        "Each device's rank when the logical devices of all GPUs are numbered: the lowest becomes `GPU:0`.",
         json_name="deviceOrdinal",
         repeated=True,
     )
@@ -136,19 +136,28 @@ class GpuOptionsExperimentalStreamMergeOptions(
     overlap with kernels.
 
     Attributes:
-        merge_host_to_device_stream: For copies to the GPU.
-        merge_device_to_host_stream: For copies from the GPU.
-        merge_device_to_device_stream: For copies between GPUs.
+        merge_host_to_device_stream: Runs copies to the GPU on the compute stream.
+        merge_device_to_host_stream: Runs copies from the GPU on the compute stream.
+        merge_device_to_device_stream: Runs copies between GPUs on the compute stream.
     """
 
     merge_host_to_device_stream: bool = field(
-        1, "bool", "For copies to the GPU.", json_name="mergeHostToDeviceStream"
+        1,
+        "bool",
+        "Runs copies to the GPU on the compute stream.",
+        json_name="mergeHostToDeviceStream",
     )
     merge_device_to_host_stream: bool = field(
-        2, "bool", "For copies from the GPU.", json_name="mergeDeviceToHostStream"
+        2,
+        "bool",
+        "Runs copies from the GPU on the compute stream.",
+        json_name="mergeDeviceToHostStream",
     )
     merge_device_to_device_stream: bool = field(
-        3, "bool", "For copies between GPUs.", json_name="mergeDeviceToDeviceStream"
+        3,
+        "bool",
+        "Runs copies between GPUs on the compute stream.",
+        json_name="mergeDeviceToDeviceStream",
     )
 
 
@@ -157,7 +166,7 @@ class GpuOptionsExperimental(Message, proto_name="tensorflow.GPUOptions.Experime
 
     Attributes:
         virtual_devices: Splits GPUs into logical devices. If given, it has one entry for
-            each visible GPU, in their order.
+            each visible GPU, in their order, and excludes `per_process_gpu_memory_fraction`.
         use_unified_memory: Allocates CUDA unified memory, which the driver can page out
             to the host.
         num_dev_to_dev_copy_streams: How many streams each GPU has for copies to other
@@ -165,7 +174,8 @@ class GpuOptionsExperimental(Message, proto_name="tensorflow.GPUOptions.Experime
         collective_ring_order: The order of this worker's GPUs in a ring reduction, as
             numbers with commas. Empty derives it from their links.
         timestamped_allocator: Notes when each block is freed, so that it is reused only
-            once the kernels that were pending then have finished.
+            once the kernels that were pending then have finished. It needs one of the
+            `kernel_tracker` fields.
         kernel_tracker_max_interval: The most kernels that are launched between two
             tracking events. 0 sets no such bound.
         kernel_tracker_max_bytes: The most bytes that kernels allocate between two
@@ -184,9 +194,9 @@ class GpuOptionsExperimental(Message, proto_name="tensorflow.GPUOptions.Experime
         gpu_host_mem_disallow_growth: Takes all of that pinned memory at the start. Set
             the limit too.
         num_virtual_devices_per_gpu: Splits every visible GPU into this many logical
-            devices of equal memory. Use this or `virtual_devices`.
+            devices of equal memory. Memory limits in `virtual_devices` override it.
         gpu_system_memory_size_in_mb: How many megabytes of each GPU are left to CUDA and
-            its libraries. 0 lets TensorFlow estimate it.
+            its libraries. The variable `TF_DEVICE_MIN_SYS_MEMORY_IN_MB` overrides it.
         populate_pjrt_gpu_client_creation_info: Keeps what is needed to make a PJRT GPU
             client later, as a setup across hosts does.
         node_id: This host's number among those that share a PJRT GPU client.
@@ -196,7 +206,7 @@ class GpuOptionsExperimental(Message, proto_name="tensorflow.GPUOptions.Experime
     virtual_devices: list[GpuOptionsExperimentalVirtualDevices] = field(
         1,
         "tensorflow.GPUOptions.Experimental.VirtualDevices",
-        "Splits GPUs into logical devices. If given, it has one entry for each visible GPU, in their order.",
+        "Splits GPUs into logical devices. If given, it has one entry for each visible GPU, in their order, and excludes `per_process_gpu_memory_fraction`.",
         json_name="virtualDevices",
         repeated=True,
     )
@@ -221,7 +231,7 @@ class GpuOptionsExperimental(Message, proto_name="tensorflow.GPUOptions.Experime
     timestamped_allocator: bool = field(
         5,
         "bool",
-        "Notes when each block is freed, so that it is reused only once the kernels that were pending then have finished.",
+        "Notes when each block is freed, so that it is reused only once the kernels that were pending then have finished. It needs one of the `kernel_tracker` fields.",
         json_name="timestampedAllocator",
     )
     kernel_tracker_max_interval: int = field(
@@ -275,13 +285,13 @@ class GpuOptionsExperimental(Message, proto_name="tensorflow.GPUOptions.Experime
     num_virtual_devices_per_gpu: int = field(
         15,
         "int32",
-        "Splits every visible GPU into this many logical devices of equal memory. Use this or `virtual_devices`.",
+        "Splits every visible GPU into this many logical devices of equal memory. Memory limits in `virtual_devices` override it.",
         json_name="numVirtualDevicesPerGpu",
     )
     gpu_system_memory_size_in_mb: int = field(
         16,
         "int32",
-        "How many megabytes of each GPU are left to CUDA and its libraries. 0 lets TensorFlow estimate it.",
+        "How many megabytes of each GPU are left to CUDA and its libraries. The variable `TF_DEVICE_MIN_SYS_MEMORY_IN_MB` overrides it.",
         json_name="gpuSystemMemorySizeInMb",
     )
     populate_pjrt_gpu_client_creation_info: bool = field(
@@ -448,8 +458,8 @@ class GraphOptions(
     """What a session does to a graph before it runs it.
 
     Attributes:
-        enable_recv_scheduling: Delays each transfer between devices until shortly before
-            its value is needed.
+        enable_recv_scheduling: Meant to hold back `_Recv` nodes with control edges, in a
+            distributed session. TensorFlow does not promise that it has any effect.
         optimizer_options: The classic optimizations, and compilation with XLA.
         build_cost_model: Every so many steps, a model of each node's time and memory is
             returned in `RunMetadata.cost_graph`. 0 means never.
@@ -460,7 +470,8 @@ class GraphOptions(
             goes.
         enable_bfloat16_sendrecv: Sends float tensors between processes as bfloat16: half
             the bytes, and less precision.
-        timeline_step: Every so many steps, a timeline is recorded. 0 means never.
+        timeline_step: Meant as the number of steps between timelines, but sessions record
+            none for it. Use `RunOptions.trace_level`.
         build_cost_model_after: How many steps pass before measurements for the cost model
             begin.
         rewrite_options: The passes of Grappler, TensorFlow's graph optimizer.
@@ -469,7 +480,7 @@ class GraphOptions(
     enable_recv_scheduling: bool = field(
         2,
         "bool",
-        "Delays each transfer between devices until shortly before its value is needed.",
+        "Meant to hold back `_Recv` nodes with control edges, in a distributed session. TensorFlow does not promise that it has any effect.",
         json_name="enableRecvScheduling",
     )
     optimizer_options: OptimizerOptions | None = field(
@@ -505,7 +516,7 @@ class GraphOptions(
     timeline_step: int = field(
         8,
         "int32",
-        "Every so many steps, a timeline is recorded. 0 means never.",
+        "Meant as the number of steps between timelines, but sessions record none for it. Use `RunOptions.trace_level`.",
         json_name="timelineStep",
     )
     build_cost_model_after: int = field(
@@ -546,12 +557,17 @@ class SessionMetadata(Message, proto_name="tensorflow.SessionMetadata"):
     """Tells a session from the others in its process, typically by the model that it serves.
 
     Attributes:
-        name: Such as the model's name.
-        version: Such as the model's version. It must not be negative.
+        name: What the session is called, such as the name of its model.
+        version: Tells apart sessions of one name, such as a model's versions. It must not
+            be negative.
     """
 
-    name: str = field(1, "string", "Such as the model's name.")
-    version: int = field(2, "int64", "Such as the model's version. It must not be negative.")
+    name: str = field(1, "string", "What the session is called, such as the name of its model.")
+    version: int = field(
+        2,
+        "int64",
+        "Tells apart sessions of one name, such as a model's versions. It must not be negative.",
+    )
 
 
 class ConfigProtoExperimental(Message, proto_name="tensorflow.ConfigProto.Experimental"):
@@ -563,7 +579,7 @@ class ConfigProtoExperimental(Message, proto_name="tensorflow.ConfigProto.Experi
         executor_type: The registered executor that runs graphs, such as
             `SINGLE_THREADED_EXECUTOR`. Empty or `DEFAULT` gives the usual one.
         recv_buf_max_chunk: The largest piece, in bytes, into which a buffer sent between
-            workers is cut. 0 gives 4096, and -1 sends it whole.
+            workers is cut. 0 gives 4096, and a negative number sends it whole.
         use_numa_affinity: Ties CPU devices and their threads to NUMA nodes, with one
             device for each node.
         collective_deterministic_sequential_execution: Runs collective ops one after
@@ -595,25 +611,23 @@ class ConfigProtoExperimental(Message, proto_name="tensorflow.ConfigProto.Experi
             cluster of the graph where it can.
         coordination_config: The service through which the tasks of a cluster find and
             watch each other.
-        disable_optimize_for_static_graph: Forbids the savings of
-            `optimize_for_static_graph`, also where a loader would turn them on by itself.
-        disable_eager_executor_streaming_enqueue: Makes a synchronous eager executor wait
-            for each remote request before it sends the next.
-        enable_multi_host: Lets TFRT run a model across several hosts.
-        backend_server_port: The port of the backend server that multi-host TFRT uses.
+        disable_optimize_for_static_graph: Keeps the whole graph, so that the session can
+            be extended. It is the opposite of `optimize_for_static_graph`.
+        disable_eager_executor_streaming_enqueue: Sends remote eager calls as separate
+            requests, which may run at the same time, in place of one ordered stream.
+        enable_multi_host: Lets TFRT run a model across several hosts, through Pathways.
+        backend_server_port: With `enable_multi_host`, the port of the Pathways server.
         target_tpu: Has TFRT compile and run for TPUs.
         target_gpu: Has TFRT compile and run for GPUs.
-        stream_merge_threshold: The cost below which TFRT joins independent sequences of
-            ops into one stream. Higher values mean less parallelism and less overhead.
-        tfrt_use_ifrt: Has TFRT run compiled programs through the IFRT interface.
-        finalize_function_library_runtime: Frees what is only needed to instantiate
-            further functions, once the session is finalized.
-        finalize_resource_manager: Closes the resource manager to new resources once the
-            session is finalized, which lets it free memory.
-        tf2xla_dump_dir: A directory for debugging dumps of the conversion from TensorFlow
-            to XLA.
-        online_cost_analysis: Has the runtime measure the cost of ops while the model
-            runs.
+        stream_merge_threshold: The cost below which TFRT joins a sequence of ops to
+            another stream. With 1 it joins none.
+        tfrt_use_ifrt: With `use_tfrt`, runs compiled programs through the IFRT interface.
+        finalize_function_library_runtime: Finalizes the function runtime along with the
+            session. All functions must have been instantiated by then.
+        finalize_resource_manager: Finalizes the resource manager along with the session.
+            Creating a resource fails from then on.
+        tf2xla_dump_dir: `string tf2xla_dump_dir = 35`
+        online_cost_analysis: `bool online_cost_analysis = 36`
     """
 
     collective_group_leader: str = field(
@@ -631,7 +645,7 @@ class ConfigProtoExperimental(Message, proto_name="tensorflow.ConfigProto.Experi
     recv_buf_max_chunk: int = field(
         4,
         "int32",
-        "The largest piece, in bytes, into which a buffer sent between workers is cut. 0 gives 4096, and -1 sends it whole.",
+        "The largest piece, in bytes, into which a buffer sent between workers is cut. 0 gives 4096, and a negative number sends it whole.",
         json_name="recvBufMaxChunk",
     )
     use_numa_affinity: bool = field(
@@ -734,22 +748,25 @@ class ConfigProtoExperimental(Message, proto_name="tensorflow.ConfigProto.Experi
     disable_optimize_for_static_graph: bool = field(
         24,
         "bool",
-        "Forbids the savings of `optimize_for_static_graph`, also where a loader would turn them on by itself.",
+        "Keeps the whole graph, so that the session can be extended. It is the opposite of `optimize_for_static_graph`.",
         json_name="disableOptimizeForStaticGraph",
     )
     disable_eager_executor_streaming_enqueue: bool = field(
         26,
         "bool",
-        "Makes a synchronous eager executor wait for each remote request before it sends the next.",
+        "Sends remote eager calls as separate requests, which may run at the same time, in place of one ordered stream.",
         json_name="disableEagerExecutorStreamingEnqueue",
     )
     enable_multi_host: bool = field(
-        27, "bool", "Lets TFRT run a model across several hosts.", json_name="enableMultiHost"
+        27,
+        "bool",
+        "Lets TFRT run a model across several hosts, through Pathways.",
+        json_name="enableMultiHost",
     )
     backend_server_port: int = field(
         28,
         "int32",
-        "The port of the backend server that multi-host TFRT uses.",
+        "With `enable_multi_host`, the port of the Pathways server.",
         json_name="backendServerPort",
     )
     target_tpu: bool = field(
@@ -761,38 +778,32 @@ class ConfigProtoExperimental(Message, proto_name="tensorflow.ConfigProto.Experi
     stream_merge_threshold: int = field(
         31,
         "int32",
-        "The cost below which TFRT joins independent sequences of ops into one stream. Higher values mean less parallelism and less overhead.",
+        "The cost below which TFRT joins a sequence of ops to another stream. With 1 it joins none.",
         json_name="streamMergeThreshold",
     )
     tfrt_use_ifrt: bool = field(
         32,
         "bool",
-        "Has TFRT run compiled programs through the IFRT interface.",
+        "With `use_tfrt`, runs compiled programs through the IFRT interface.",
         json_name="tfrtUseIfrt",
     )
     finalize_function_library_runtime: bool = field(
         33,
         "bool",
-        "Frees what is only needed to instantiate further functions, once the session is finalized.",
+        "Finalizes the function runtime along with the session. All functions must have been instantiated by then.",
         json_name="finalizeFunctionLibraryRuntime",
     )
     finalize_resource_manager: bool = field(
         34,
         "bool",
-        "Closes the resource manager to new resources once the session is finalized, which lets it free memory.",
+        "Finalizes the resource manager along with the session. Creating a resource fails from then on.",
         json_name="finalizeResourceManager",
     )
     tf2xla_dump_dir: str = field(
-        35,
-        "string",
-        "A directory for debugging dumps of the conversion from TensorFlow to XLA.",
-        json_name="tf2xlaDumpDir",
+        35, "string", "`string tf2xla_dump_dir = 35`", json_name="tf2xlaDumpDir"
     )
     online_cost_analysis: bool = field(
-        36,
-        "bool",
-        "Has the runtime measure the cost of ops while the model runs.",
-        json_name="onlineCostAnalysis",
+        36, "bool", "`bool online_cost_analysis = 36`", json_name="onlineCostAnalysis"
     )
 
 
@@ -806,12 +817,13 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
         intra_op_parallelism_threads: How many threads one op, such as a matrix product,
             may spread over. 0 lets TensorFlow choose. The first session of a process fixes
             this pool's size.
-        placement_period: How many steps pass before nodes are placed on devices again.
-            TensorFlow places a graph once in practice, so leave it out.
+        placement_period: Meant as the number of steps after which nodes are given their
+            devices anew.
         device_filters: Partial device names, such as `/job:ps`. If there are any, the
             session sees only the devices that match one.
         inter_op_parallelism_threads: How many independent ops may run at once. 0 lets
-            TensorFlow choose; a negative number runs them all in the calling thread.
+            TensorFlow choose; a negative number runs them all in the calling thread. Sessions
+            without a pool of their own share that of the process's first.
         gpu_options: How GPUs and their memory are used.
         allow_soft_placement: Moves an op to another device where the one asked for is
             missing or has no kernel for it. Without this, that is an error.
@@ -829,7 +841,8 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
         cluster_def: The workers that this session uses, in place of the cluster that the
             server was started with.
         isolate_session_state: Keeps this session's variables and other resources apart
-            from those of other sessions on the same workers.
+            from those of other sessions on the same workers. It has no say when `cluster_def`
+            is given.
         experimental: Settings that may change or go in any release.
         share_cluster_devices_in_session: Tells each worker about the devices of all the
             others, which partitioning a function across hosts needs.
@@ -853,7 +866,7 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
     placement_period: int = field(
         3,
         "int32",
-        "How many steps pass before nodes are placed on devices again. TensorFlow places a graph once in practice, so leave it out.",
+        "Meant as the number of steps after which nodes are given their devices anew.",
         json_name="placementPeriod",
     )
     device_filters: list[str] = field(
@@ -866,7 +879,7 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
     inter_op_parallelism_threads: int = field(
         5,
         "int32",
-        "How many independent ops may run at once. 0 lets TensorFlow choose; a negative number runs them all in the calling thread.",
+        "How many independent ops may run at once. 0 lets TensorFlow choose; a negative number runs them all in the calling thread. Sessions without a pool of their own share that of the process's first.",
         json_name="interOpParallelismThreads",
     )
     gpu_options: GpuOptions | None = field(
@@ -921,7 +934,7 @@ class ConfigProto(Message, proto_name="tensorflow.ConfigProto"):
     isolate_session_state: bool = field(
         15,
         "bool",
-        "Keeps this session's variables and other resources apart from those of other sessions on the same workers.",
+        "Keeps this session's variables and other resources apart from those of other sessions on the same workers. It has no say when `cluster_def` is given.",
         json_name="isolateSessionState",
     )
     experimental: ConfigProtoExperimental | None = field(
@@ -1155,7 +1168,7 @@ class CallableOptions(Message, proto_name="tensorflow.CallableOptions"):
         fetch_devices: For a fetch that is to stay in a device's memory, that device's
             full name, by tensor name. Others come to host memory.
         fetch_skip_sync: Returns without waiting for the devices in `fetch_devices`, so
-            the caller must wait before reading. It has to be true to fetch to a GPU.
+            the caller must wait before reading. It has to be true if that map has any entry.
     """
 
     feed: list[str] = field(
@@ -1198,7 +1211,7 @@ class CallableOptions(Message, proto_name="tensorflow.CallableOptions"):
     fetch_skip_sync: bool = field(
         8,
         "bool",
-        "Returns without waiting for the devices in `fetch_devices`, so the caller must wait before reading. It has to be true to fetch to a GPU.",
+        "Returns without waiting for the devices in `fetch_devices`, so the caller must wait before reading. It has to be true if that map has any entry.",
         json_name="fetchSkipSync",
     )
 
@@ -1208,7 +1221,8 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
 
     Attributes:
         num_batch_threads: How many batches may be processed at once.
-        max_batch_size: The most items in a batch.
+        max_batch_size: The most items in a batch. With splitting it may exceed the last
+            of `allowed_batch_sizes`.
         batch_timeout_micros: How long a batch that is not full waits for more items, in
             microseconds.
         allowed_batch_sizes: The sizes to which batches are padded, ascending. With none,
@@ -1216,8 +1230,8 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
         max_enqueued_batches: How many batches may wait before requests are refused.
         enable_large_batch_splitting: Spreads a request over several batches where it does
             not fit into one.
-        mixed_priority_batching_policy: The name of the rule by which requests of low
-            priority join those of high priority.
+        mixed_priority_batching_policy: The rule by which requests of low priority join
+            those of high priority, such as `priority_isolation`.
         low_priority_max_batch_size: `max_batch_size` for requests of low priority.
         low_priority_batch_timeout_micros: The same wait for requests of low priority, in
             microseconds.
@@ -1232,7 +1246,12 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
     num_batch_threads: int = field(
         1, "int32", "How many batches may be processed at once.", json_name="numBatchThreads"
     )
-    max_batch_size: int = field(2, "int32", "The most items in a batch.", json_name="maxBatchSize")
+    max_batch_size: int = field(
+        2,
+        "int32",
+        "The most items in a batch. With splitting it may exceed the last of `allowed_batch_sizes`.",
+        json_name="maxBatchSize",
+    )
     batch_timeout_micros: int = field(
         3,
         "int32",
@@ -1261,7 +1280,7 @@ class BatchingOptions(Message, proto_name="tensorflow.BatchingOptions"):
     mixed_priority_batching_policy: str = field(
         7,
         "string",
-        "The name of the rule by which requests of low priority join those of high priority.",
+        "The rule by which requests of low priority join those of high priority, such as `priority_isolation`.",
         json_name="mixedPriorityBatchingPolicy",
     )
     low_priority_max_batch_size: int = field(

@@ -22,8 +22,7 @@ class ConvolutionProto(Message, proto_name="tensorflow.ConvolutionProto"):
         filter: The weights.
         output: The images that come out of the forward convolution.
         conv_desc: The padding, strides and dilation.
-        conv_scale: In a fused convolution, what the convolution's result is multiplied
-            by.
+        conv_scale: What the convolution's result is multiplied by; 1 unless it is fused.
         side_value_scale: In a fused convolution, what the side input is multiplied by
             before it is added; 0 if there is none.
         activation: In a fused convolution, the function that is applied last.
@@ -64,7 +63,7 @@ class ConvolutionProto(Message, proto_name="tensorflow.ConvolutionProto"):
     conv_scale: float = field(
         6,
         "double",
-        "In a fused convolution, what the convolution's result is multiplied by.",
+        "What the convolution's result is multiplied by; 1 unless it is fused.",
         json_name="convScale",
     )
     side_value_scale: float = field(

@@ -25,7 +25,7 @@ class CoordinationServiceConfig(Message, proto_name="tensorflow.CoordinationServ
             off.
         service_leader: The task that runs the service, such as
             `/job:worker/replica:0/task:0`.
-        enable_health_check: Watches the tasks' heartbeats.
+        enable_health_check: Turns on checks of the tasks' health.
         cluster_register_timeout_in_ms: The milliseconds after which start-up fails if
             some task has still not registered.
         heartbeat_timeout_in_ms: How long a task may be silent before it counts as failed,
@@ -59,7 +59,7 @@ class CoordinationServiceConfig(Message, proto_name="tensorflow.CoordinationServ
         json_name="serviceLeader",
     )
     enable_health_check: bool = field(
-        3, "bool", "Watches the tasks' heartbeats.", json_name="enableHealthCheck"
+        3, "bool", "Turns on checks of the tasks' health.", json_name="enableHealthCheck"
     )
     cluster_register_timeout_in_ms: int = field(
         4,

@@ -11,17 +11,17 @@ class CoordinatedTaskState(Enum):
 
     __proto_name__ = "tensorflow.CoordinatedTaskState"
     __proto_descriptions__ = {
-        "TASKSTATE_UNSPECIFIED": "Not stated.",
-        "TASKSTATE_UNINITIALIZED": "Its agent has not been set up yet.",
+        "TASKSTATE_UNSPECIFIED": "No state was set, which a working service never reports.",
+        "TASKSTATE_UNINITIALIZED": "Its agent has not been set up yet. Only the task itself can know this.",
         "TASKSTATE_DISCONNECTED": "It has not registered, or has shut down or been reset.",
         "TASKSTATE_CONNECTED": "It has registered, and its heartbeats arrive.",
         "TASKSTATE_ERROR": "It has reported a failure, or its heartbeats have stopped.",
     }
 
     TASKSTATE_UNSPECIFIED = 0
-    """Not stated."""
+    """No state was set, which a working service never reports."""
     TASKSTATE_UNINITIALIZED = 1
-    """Its agent has not been set up yet."""
+    """Its agent has not been set up yet. Only the task itself can know this."""
     TASKSTATE_DISCONNECTED = 2
     """It has not registered, or has shut down or been reset."""
     TASKSTATE_CONNECTED = 3
@@ -54,7 +54,8 @@ class CoordinationServiceError(Message, proto_name="tensorflow.CoordinationServi
     Attributes:
         is_reported_error: True when a task's program reported it, false when the service
             found it itself.
-        source_task: The task at which it arose.
+        source_task: The task at which it arose. Absent means the task that is handling
+            it.
     """
 
     is_reported_error: bool = field(
@@ -64,7 +65,10 @@ class CoordinationServiceError(Message, proto_name="tensorflow.CoordinationServi
         json_name="isReportedError",
     )
     source_task: CoordinatedTask | None = field(
-        4, "tensorflow.CoordinatedTask", "The task at which it arose.", json_name="sourceTask"
+        4,
+        "tensorflow.CoordinatedTask",
+        "The task at which it arose. Absent means the task that is handling it.",
+        json_name="sourceTask",
     )
 
 
@@ -379,21 +383,15 @@ class GetTaskStateResponse(Message, proto_name="tensorflow.GetTaskStateResponse"
 
 
 class WatchJobStateRequest(Message, proto_name="tensorflow.WatchJobStateRequest"):
-    """Asks how all the tasks of a job stand, once that has changed.
+    """Asks to be told how all the tasks of a job stand.
 
     Attributes:
         job_name: The job to watch, such as `worker`.
-        version_number: The version that the caller has already seen. The answer waits for
-            a later one.
+        version_number: `int64 version_number = 2`
     """
 
     job_name: str = field(1, "string", "The job to watch, such as `worker`.", json_name="jobName")
-    version_number: int = field(
-        2,
-        "int64",
-        "The version that the caller has already seen. The answer waits for a later one.",
-        json_name="versionNumber",
-    )
+    version_number: int = field(2, "int64", "`int64 version_number = 2`", json_name="versionNumber")
 
 
 class WatchJobStateResponse(Message, proto_name="tensorflow.WatchJobStateResponse"):
@@ -401,7 +399,7 @@ class WatchJobStateResponse(Message, proto_name="tensorflow.WatchJobStateRespons
 
     Attributes:
         task_state: One entry for each task of the job.
-        version_number: The version of this state, to give in the next request.
+        version_number: The number of this version of the cluster's state.
     """
 
     task_state: list[CoordinatedTaskStateInfo] = field(
@@ -412,10 +410,7 @@ class WatchJobStateResponse(Message, proto_name="tensorflow.WatchJobStateRespons
         repeated=True,
     )
     version_number: int = field(
-        2,
-        "int64",
-        "The version of this state, to give in the next request.",
-        json_name="versionNumber",
+        2, "int64", "The number of this version of the cluster's state.", json_name="versionNumber"
     )
 
 

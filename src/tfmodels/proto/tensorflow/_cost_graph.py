@@ -27,14 +27,19 @@ class CostGraphDefNodeOutputInfo(Message, proto_name="tensorflow.CostGraphDef.No
     """One output of a node.
 
     Attributes:
-        size: The most bytes that it was seen or estimated to take up.
+        size: The most bytes that it was seen or estimated to take up. A measured graph
+            has 0 for a buffer that the node keeps between runs.
         alias_input_port: The input whose buffer it shares, counted from 0, or -1 if it
             has its own. Left out, it reads as input 0.
         shape: Its size along each axis.
         dtype: The type of its elements.
     """
 
-    size: int = field(1, "int64", "The most bytes that it was seen or estimated to take up.")
+    size: int = field(
+        1,
+        "int64",
+        "The most bytes that it was seen or estimated to take up. A measured graph has 0 for a buffer that the node keeps between runs.",
+    )
     alias_input_port: int = field(
         2,
         "int64",
@@ -52,15 +57,18 @@ class CostGraphDefNode(Message, proto_name="tensorflow.CostGraphDef.Node"):
 
     Attributes:
         name: The node's name in the graph that ran.
-        device: The full name of the device that it was placed on.
-        id: The number by which other nodes' inputs refer to it.
+        device: The full name of the device that it was placed on. May be empty before
+            placement.
+        id: The number by which other nodes' inputs refer to it. Nodes on different
+            devices may have the same.
         input_info: Where each data input comes from, in order.
         output_info: The size and type of each output, in order.
         temporary_memory_size: Bytes of scratch space that it needs while it runs.
         is_final: True for a node whose output leaves this part of the graph, such as a
             `Send`, and so cannot be discarded.
         control_input: The `id` of each node that must finish first without passing data.
-        compute_cost: How long it runs in all, in microseconds.
+        compute_cost: How long it runs in all, in microseconds. A measured graph has the
+            longest time seen.
         host_temp_memory_size: Deprecated. Scratch bytes on the host, now counted in
             `temporary_memory_size`.
         device_temp_memory_size: Deprecated. Scratch bytes on the device, now counted in
@@ -77,8 +85,16 @@ class CostGraphDefNode(Message, proto_name="tensorflow.CostGraphDef.Node"):
     """
 
     name: str = field(1, "string", "The node's name in the graph that ran.")
-    device: str = field(2, "string", "The full name of the device that it was placed on.")
-    id: int = field(3, "int32", "The number by which other nodes' inputs refer to it.")
+    device: str = field(
+        2,
+        "string",
+        "The full name of the device that it was placed on. May be empty before placement.",
+    )
+    id: int = field(
+        3,
+        "int32",
+        "The number by which other nodes' inputs refer to it. Nodes on different devices may have the same.",
+    )
     input_info: list[CostGraphDefNodeInputInfo] = field(
         4,
         "tensorflow.CostGraphDef.Node.InputInfo",
@@ -113,7 +129,10 @@ class CostGraphDefNode(Message, proto_name="tensorflow.CostGraphDef.Node"):
         repeated=True,
     )
     compute_cost: int = field(
-        9, "int64", "How long it runs in all, in microseconds.", json_name="computeCost"
+        9,
+        "int64",
+        "How long it runs in all, in microseconds. A measured graph has the longest time seen.",
+        json_name="computeCost",
     )
     host_temp_memory_size: int = field(
         10,
@@ -164,11 +183,11 @@ class CostGraphDefAggregatedCost(Message, proto_name="tensorflow.CostGraphDef.Ag
 
     Attributes:
         cost: The amount, in a unit that depends on `dimension`.
-        dimension: What was added up, in the writer's own word for it.
+        dimension: What was added up, such as `memory` or `compute`.
     """
 
     cost: float = field(1, "float", "The amount, in a unit that depends on `dimension`.")
-    dimension: str = field(2, "string", "What was added up, in the writer's own word for it.")
+    dimension: str = field(2, "string", "What was added up, such as `memory` or `compute`.")
 
 
 class CostGraphDef(Message, proto_name="tensorflow.CostGraphDef"):

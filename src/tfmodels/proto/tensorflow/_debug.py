@@ -10,7 +10,7 @@ class DebugTensorWatch(Message, proto_name="tensorflow.DebugTensorWatch"):
 
     Attributes:
         node_name: The node that produces it. `*` stands for every node.
-        output_slot: Which output of that node, from 0. With the node `*`, give -1.
+        output_slot: Which output of that node, counted from 0; -1 stands for all of them.
         debug_ops: The ops that are applied to it, such as `DebugIdentity` or
             `DebugNanCount`.
         debug_urls: Where their results go, such as `file:///tmp/dump` or
@@ -25,7 +25,7 @@ class DebugTensorWatch(Message, proto_name="tensorflow.DebugTensorWatch"):
     output_slot: int = field(
         2,
         "int32",
-        "Which output of that node, from 0. With the node `*`, give -1.",
+        "Which output of that node, counted from 0; -1 stands for all of them.",
         json_name="outputSlot",
     )
     debug_ops: list[str] = field(

@@ -14,7 +14,7 @@ class TensorDebugMode(Enum):
     __proto_descriptions__ = {
         "UNSPECIFIED": "Not stated.",
         "NO_TENSOR": "Only the fact that it was computed.",
-        "CURT_HEALTH": "2 numbers: its id, and 1 if any element is infinite or NaN, else 0.",
+        "CURT_HEALTH": "2 numbers for a float tensor: its id, and 1 if any element is infinite or NaN, else 0.",
         "CONCISE_HEALTH": "5 numbers: its id, its size, and how many elements are -inf, +inf and NaN.",
         "FULL_HEALTH": "11 numbers: its id, device, dtype, rank and size, and how many elements are -inf, +inf, NaN, negative, zero and positive.",
         "SHAPE": "10 numbers: its id, dtype, rank and size, and the last six sizes of its shape, filled up with zeros.",
@@ -28,7 +28,7 @@ class TensorDebugMode(Enum):
     NO_TENSOR = 1
     """Only the fact that it was computed."""
     CURT_HEALTH = 2
-    """2 numbers: its id, and 1 if any element is infinite or NaN, else 0."""
+    """2 numbers for a float tensor: its id, and 1 if any element is infinite or NaN, else 0."""
     CONCISE_HEALTH = 3
     """5 numbers: its id, its size, and how many elements are -inf, +inf and NaN."""
     FULL_HEALTH = 4
@@ -292,7 +292,8 @@ class GraphExecutionTrace(Message, proto_name="tensorflow.GraphExecutionTrace"):
         tfdbg_context_id: The `graph_id` of the innermost graph that has the node.
         op_name: The node that produced the tensor. A summary may leave it empty and give
             the tensor's id instead.
-        output_slot: Which of the node's outputs it is, counted from 0.
+        output_slot: Which of the node's outputs it is, counted from 0. Rely on it only
+            with `FULL_TENSOR`.
         tensor_debug_mode: What `tensor_proto` holds.
         tensor_proto: The tensor, or its summary.
         device_name: The device that the node ran on.
@@ -311,7 +312,10 @@ class GraphExecutionTrace(Message, proto_name="tensorflow.GraphExecutionTrace"):
         json_name="opName",
     )
     output_slot: int = field(
-        3, "int32", "Which of the node's outputs it is, counted from 0.", json_name="outputSlot"
+        3,
+        "int32",
+        "Which of the node's outputs it is, counted from 0. Rely on it only with `FULL_TENSOR`.",
+        json_name="outputSlot",
     )
     tensor_debug_mode: TensorDebugMode = field(
         4,
@@ -356,7 +360,8 @@ class DebugEvent(Message, proto_name="tensorflow.DebugEvent"):
         debugged_graph: A graph was begun, such as that of a `tf.function`.
         execution: An op or a whole function ran eagerly.
         graph_execution_trace: A tensor was computed inside a graph.
-        graph_id: The id of a graph that the record concerns.
+        graph_id: The id of a function's graph that ran. TensorFlow's own dumps give it in
+            `execution` instead.
         debugged_device: A device was seen for the first time.
     """
 
@@ -415,7 +420,7 @@ class DebugEvent(Message, proto_name="tensorflow.DebugEvent"):
     graph_id: str | None = field(
         11,
         "string",
-        "The id of a graph that the record concerns.",
+        "The id of a function's graph that ran. TensorFlow's own dumps give it in `execution` instead.",
         json_name="graphId",
         oneof="what",
     )

@@ -11,8 +11,8 @@ class InterconnectLink(Message, proto_name="tensorflow.InterconnectLink"):
     Attributes:
         device_id: The index of the device at the far end, such as 1 for `GPU:1`.
         type: The name of the interconnect, such as `StreamExecutor`.
-        strength: A unitless rank for comparing links; a higher number marks the better
-            path.
+        strength: Ranks the links: a faster one has a higher number. Where the rate is
+            known, the number is roughly gigabits a second.
     """
 
     device_id: int = field(
@@ -23,7 +23,9 @@ class InterconnectLink(Message, proto_name="tensorflow.InterconnectLink"):
     )
     type: str = field(2, "string", "The name of the interconnect, such as `StreamExecutor`.")
     strength: int = field(
-        3, "int32", "A unitless rank for comparing links; a higher number marks the better path."
+        3,
+        "int32",
+        "Ranks the links: a faster one has a higher number. Where the rate is known, the number is roughly gigabits a second.",
     )
 
 
@@ -47,7 +49,7 @@ class DeviceLocality(Message, proto_name="tensorflow.DeviceLocality"):
 
     Attributes:
         bus_id: The bus that the device is attached to, counted from 1; 0 means none in
-            particular.
+            particular. TensorFlow gives a GPU its `numa_node` plus 1.
         numa_node: The NUMA node nearest to the device, counted from 0; -1 means no
             affinity.
         links: Direct connections from this device to others in the same machine.
@@ -56,7 +58,7 @@ class DeviceLocality(Message, proto_name="tensorflow.DeviceLocality"):
     bus_id: int = field(
         1,
         "int32",
-        "The bus that the device is attached to, counted from 1; 0 means none in particular.",
+        "The bus that the device is attached to, counted from 1; 0 means none in particular. TensorFlow gives a GPU its `numa_node` plus 1.",
         json_name="busId",
     )
     numa_node: int = field(

@@ -24,8 +24,7 @@ class DeviceProperties(Message, proto_name="tensorflow.DeviceProperties"):
         l3_cache_size: The third-level cache, in bytes; 0 for a GPU.
         shared_memory_size_per_multiprocessor: The on-chip memory that a GPU's thread
             blocks share, in bytes.
-        memory_size: A GPU's whole memory, or the free memory of a CPU's machine, in
-            bytes.
+        memory_size: How much memory Grappler reckons with on the device, in bytes.
         bandwidth: How fast memory can be read, in kilobytes a second.
     """
 
@@ -70,7 +69,7 @@ class DeviceProperties(Message, proto_name="tensorflow.DeviceProperties"):
     memory_size: int = field(
         12,
         "int64",
-        "A GPU's whole memory, or the free memory of a CPU's machine, in bytes.",
+        "How much memory Grappler reckons with on the device, in bytes.",
         json_name="memorySize",
     )
     bandwidth: int = field(13, "int64", "How fast memory can be read, in kilobytes a second.")

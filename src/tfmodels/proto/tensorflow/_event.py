@@ -14,7 +14,7 @@ class WorkerHealth(Enum):
         "OK": "It works normally.",
         "RECEIVED_SHUTDOWN_SIGNAL": "It has been told to stop, as before a preemption, so it is time to save a checkpoint.",
         "INTERNAL_ERROR": "It has met a fault of its own.",
-        "SHUTTING_DOWN": "It is on its way out.",
+        "SHUTTING_DOWN": "It has been ordered to exit, and is waiting out the timeout.",
     }
 
     OK = 0
@@ -24,7 +24,7 @@ class WorkerHealth(Enum):
     INTERNAL_ERROR = 2
     """It has met a fault of its own."""
     SHUTTING_DOWN = 3
-    """It is on its way out."""
+    """It has been ordered to exit, and is waiting out the timeout."""
 
 
 class WorkerShutdownMode(Enum):
@@ -82,7 +82,7 @@ class SessionLogSessionStatus(Enum):
     __proto_name__ = "tensorflow.SessionLog.SessionStatus"
     __proto_descriptions__ = {
         "STATUS_UNSPECIFIED": "Not stated.",
-        "START": "It began or resumed. TensorBoard drops what it had read for this step and later ones.",
+        "START": "It began or resumed. At every start but a run's first, TensorBoard drops what it had read for this step and later ones.",
         "STOP": "It ended.",
         "CHECKPOINT": "It saved its variables.",
     }
@@ -90,7 +90,8 @@ class SessionLogSessionStatus(Enum):
     STATUS_UNSPECIFIED = 0
     """Not stated."""
     START = 1
-    """It began or resumed. TensorBoard drops what it had read for this step and later ones."""
+    """It began or resumed. At every start but a run's first, TensorBoard drops what it had read
+    for this step and later ones."""
     STOP = 2
     """It ended."""
     CHECKPOINT = 3

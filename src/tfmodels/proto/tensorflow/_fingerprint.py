@@ -13,13 +13,13 @@ class FingerprintDef(Message, proto_name="tensorflow.FingerprintDef"):
     Attributes:
         saved_model_checksum: A hash of the whole `saved_model.pb`. It can differ between
             two exports of the same model.
-        graph_def_program_hash: A hash of the graph without details that vary from export
-            to export, such as the numbers in function names.
+        graph_def_program_hash: A hash of the outer graph. The bodies of functions do not
+            count, so two TensorFlow 2 models that compute different things can share it.
         signature_def_hash: A hash of the signatures, which changes with the model's
             inputs and outputs.
-        saved_object_graph_hash: A hash of the saved Python objects and their functions.
-        checkpoint_hash: A hash of `variables.index`, whose checksums make it change with
-            the weights; 0 if there is no such file.
+        saved_object_graph_hash: A hash of the structure of the saved Python objects. It
+            does not change with the weights, or with what a function computes.
+        checkpoint_hash: A hash of the checkpoint, which changes with the weights.
         version: The edition of the hashing scheme, in `producer`.
         uuid: A random identifier, drawn anew at each export.
     """
@@ -33,7 +33,7 @@ class FingerprintDef(Message, proto_name="tensorflow.FingerprintDef"):
     graph_def_program_hash: int = field(
         2,
         "uint64",
-        "A hash of the graph without details that vary from export to export, such as the numbers in function names.",
+        "A hash of the outer graph. The bodies of functions do not count, so two TensorFlow 2 models that compute different things can share it.",
         json_name="graphDefProgramHash",
     )
     signature_def_hash: int = field(
@@ -45,13 +45,13 @@ class FingerprintDef(Message, proto_name="tensorflow.FingerprintDef"):
     saved_object_graph_hash: int = field(
         4,
         "uint64",
-        "A hash of the saved Python objects and their functions.",
+        "A hash of the structure of the saved Python objects. It does not change with the weights, or with what a function computes.",
         json_name="savedObjectGraphHash",
     )
     checkpoint_hash: int = field(
         5,
         "uint64",
-        "A hash of `variables.index`, whose checksums make it change with the weights; 0 if there is no such file.",
+        "A hash of the checkpoint, which changes with the weights.",
         json_name="checkpointHash",
     )
     version: VersionDef | None = field(

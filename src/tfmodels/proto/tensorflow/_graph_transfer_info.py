@@ -40,8 +40,8 @@ class GraphTransferNodeInfo(Message, proto_name="tensorflow.GraphTransferNodeInf
         node_id: The number by which the other tables refer to it.
         type_name: Its TensorFlow op, such as `QuantizedConv2D`.
         soc_op_id: The number of that op in the co-processor's own library.
-        padding_id: The padding of a convolution or pooling: 1 for `VALID`, 2 for `SAME`,
-            0 for an op without any.
+        padding_id: The padding of a convolution or pooling: 1 for `VALID` and 2 for
+            `SAME`.
         input_count: How many inputs it has, with the constants that were added for attrs
             such as strides.
         output_count: How many tensors it produces.
@@ -60,7 +60,7 @@ class GraphTransferNodeInfo(Message, proto_name="tensorflow.GraphTransferNodeInf
     padding_id: int = field(
         5,
         "int32",
-        "The padding of a convolution or pooling: 1 for `VALID`, 2 for `SAME`, 0 for an op without any.",
+        "The padding of a convolution or pooling: 1 for `VALID` and 2 for `SAME`.",
         json_name="paddingId",
     )
     input_count: int = field(

@@ -43,8 +43,8 @@ class KernelDef(Message, proto_name="tensorflow.KernelDef"):
             even when the kernel runs on an accelerator.
         label: Marks an opt-in variant, which a node selects by setting its `_kernel` attr
             to this string. Empty for ordinary kernels.
-        priority: Decides between kernels that match the same node: the highest number
-            wins. Most kernels use 0.
+        priority: Decides between kernels that match the same node, also when its device
+            is still to be chosen: the highest number wins. Most kernels use 0.
     """
 
     op: str = field(
@@ -77,7 +77,7 @@ class KernelDef(Message, proto_name="tensorflow.KernelDef"):
     priority: int = field(
         6,
         "int32",
-        "Decides between kernels that match the same node: the highest number wins. Most kernels use 0.",
+        "Decides between kernels that match the same node, also when its device is still to be chosen: the highest number wins. Most kernels use 0.",
     )
 
 

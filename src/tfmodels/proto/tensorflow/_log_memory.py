@@ -12,7 +12,7 @@ class MemoryLogStep(Message, proto_name="tensorflow.MemoryLogStep"):
     Attributes:
         step_id: The number that later lines give for the step. It is unique only within
             the process.
-        handle: A text made of the step's feeds and fetches.
+        handle: Spells out which tensors the step was given and which it was asked for.
     """
 
     step_id: int = field(
@@ -21,7 +21,9 @@ class MemoryLogStep(Message, proto_name="tensorflow.MemoryLogStep"):
         "The number that later lines give for the step. It is unique only within the process.",
         json_name="stepId",
     )
-    handle: str = field(2, "string", "A text made of the step's feeds and fetches.")
+    handle: str = field(
+        2, "string", "Spells out which tensors the step was given and which it was asked for."
+    )
 
 
 class MemoryLogTensorAllocation(Message, proto_name="tensorflow.MemoryLogTensorAllocation"):
@@ -127,8 +129,8 @@ class MemoryLogRawDeallocation(Message, proto_name="tensorflow.MemoryLogRawDeall
         operation: What freed the memory.
         allocation_id: The number that the block got when it was allocated.
         allocator_name: The allocator that gave that number.
-        deferred: True when the release was only queued, to happen once the GPU has caught
-            up.
+        deferred: True for an advance notice, while a GPU may still be using the block. A
+            second line follows once it is really free.
     """
 
     step_id: int = field(
@@ -145,5 +147,7 @@ class MemoryLogRawDeallocation(Message, proto_name="tensorflow.MemoryLogRawDeall
         4, "string", "The allocator that gave that number.", json_name="allocatorName"
     )
     deferred: bool = field(
-        5, "bool", "True when the release was only queued, to happen once the GPU has caught up."
+        5,
+        "bool",
+        "True for an advance notice, while a GPU may still be using the block. A second line follows once it is really free.",
     )

@@ -307,8 +307,9 @@ class SignatureDef(Message, proto_name="tensorflow.SignatureDef"):
     Attributes:
         inputs: The tensors to feed, keyed by the names used in requests.
         outputs: The tensors that can be fetched, keyed by the names used in responses.
-        method_name: The calling convention that the signature follows, such as
-            `tensorflow/serving/predict`.
+        method_name: The calling convention of a TensorFlow 1 signature, such as
+            `tensorflow/serving/classify`. TensorFlow 2 always writes
+            `tensorflow/serving/predict`, and Serving checks it only if told to.
         defaults: Values for inputs that a caller may omit, keyed like `inputs`.
     """
 
@@ -327,7 +328,7 @@ class SignatureDef(Message, proto_name="tensorflow.SignatureDef"):
     method_name: str = field(
         3,
         "string",
-        "The calling convention that the signature follows, such as `tensorflow/serving/predict`.",
+        "The calling convention of a TensorFlow 1 signature, such as `tensorflow/serving/classify`. TensorFlow 2 always writes `tensorflow/serving/predict`, and Serving checks it only if told to.",
         json_name="methodName",
     )
     defaults: dict[str, TensorProto] = field(

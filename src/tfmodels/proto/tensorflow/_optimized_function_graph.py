@@ -30,7 +30,7 @@ class OptimizedFunctionGraph(Message, proto_name="tensorflow.OptimizedFunctionGr
     kept so that this work need not be repeated.
 
     Attributes:
-        name: The function that the graph was made from.
+        name: The function or signature that the graph was made from.
         function_graph: The optimized body, with each node on its device and the functions
             that it calls in its library.
         node_name_to_control_ret: For each node that must run although no result depends
@@ -41,7 +41,7 @@ class OptimizedFunctionGraph(Message, proto_name="tensorflow.OptimizedFunctionGr
         optimization_time_usecs: How long it took, in microseconds.
     """
 
-    name: str = field(1, "string", "The function that the graph was made from.")
+    name: str = field(1, "string", "The function or signature that the graph was made from.")
     function_graph: GraphDef | None = field(
         2,
         "tensorflow.GraphDef",

@@ -15,9 +15,9 @@ class RewriterConfigToggle(Enum):
         "DEFAULT": "As the pass has it by default.",
         "ON": "The pass runs.",
         "OFF": "The pass does not run.",
-        "AGGRESSIVE": "It also makes rewrites that some graphs do not survive, such as those that are fed at inner nodes.",
-        "EXPERIMENTAL_MLIR": "Its MLIR version runs in its place, if it has one.",
-        "EXPERIMENTAL_BOTH": "It runs, and then its MLIR version.",
+        "AGGRESSIVE": "The pass also makes rewrites that are wrong for some graphs, such as one that is fed other shapes than it declares.",
+        "EXPERIMENTAL_MLIR": "The pass's MLIR version runs in its place. A pass that has none is then off.",
+        "EXPERIMENTAL_BOTH": "The pass's MLIR version runs, and then the pass itself.",
     }
 
     DEFAULT = 0
@@ -27,12 +27,12 @@ class RewriterConfigToggle(Enum):
     OFF = 2
     """The pass does not run."""
     AGGRESSIVE = 3
-    """It also makes rewrites that some graphs do not survive, such as those that are fed at
-    inner nodes."""
+    """The pass also makes rewrites that are wrong for some graphs, such as one that is fed other
+    shapes than it declares."""
     EXPERIMENTAL_MLIR = 4
-    """Its MLIR version runs in its place, if it has one."""
+    """The pass's MLIR version runs in its place. A pass that has none is then off."""
     EXPERIMENTAL_BOTH = 5
-    """It runs, and then its MLIR version."""
+    """The pass's MLIR version runs, and then the pass itself."""
 
 
 class RewriterConfigCpuLayout(Enum):
@@ -77,8 +77,8 @@ class RewriterConfigMemOptType(Enum):
 
     __proto_name__ = "tensorflow.RewriterConfig.MemOptType"
     __proto_descriptions__ = {
-        "DEFAULT_MEM_OPT": "TensorFlow chooses.",
-        "NO_MEM_OPT": "None.",
+        "DEFAULT_MEM_OPT": "Grappler swaps tensors out and splits large sums, but recomputes nothing of its own accord.",
+        "NO_MEM_OPT": "The memory pass is left out.",
         "MANUAL": "Only what the graph's nodes are marked for.",
         "SWAPPING_HEURISTICS": "Tensors wait in host memory until they are needed again.",
         "RECOMPUTATION_HEURISTICS": "Cheap results are computed again for the backward pass.",
@@ -87,9 +87,10 @@ class RewriterConfigMemOptType(Enum):
     }
 
     DEFAULT_MEM_OPT = 0
-    """TensorFlow chooses."""
+    """Grappler swaps tensors out and splits large sums, but recomputes nothing of its own
+    accord."""
     NO_MEM_OPT = 1
-    """None."""
+    """The memory pass is left out."""
     MANUAL = 2
     """Only what the graph's nodes are marked for."""
     SWAPPING_HEURISTICS = 4
@@ -188,23 +189,24 @@ class RewriterConfig(Message, proto_name="tensorflow.RewriterConfig"):
             be skipped.
         implementation_selector: Among functions that implement one interface, picks that
             which suits the device. On by default.
-        auto_mixed_precision: Computes in float16 on GPUs where that is safe. It changes
-            results slightly, and training may need loss scaling. Off by default.
+        auto_mixed_precision: Computes in float16 where that is safe, on GPUs or through
+            oneDNN on CPUs. It changes results slightly, and training may need loss scaling.
+            Off by default.
         common_subgraph_elimination: Computes equal parts of the graph once. On by
             default.
         auto_mixed_precision_mkl: The earlier name of
             `auto_mixed_precision_onednn_bfloat16`.
-        experimental_disable_compressed_tensor_optimization: Stops folded constants from
-            being stored in the short form that leaves repeated values out.
+        experimental_disable_compressed_tensor_optimization: Skips rewrites that pay only
+            if constants are stored in their compressed form.
         experimental_disable_folding_quantization_emulation: Keeps ops that emulate
             quantization, such as `QuantizeAndDequantizeV2`, from being folded, so that a
             converter can still find them.
         use_plugin_optimizers: Runs the optimizers that device plug-ins bring. On by
             default.
-        auto_mixed_precision_cpu: Imitates float16 arithmetic on the CPU, to test its
-            effect on results. Off by default.
-        experimental_conditional_code_motion: Moves ops into or out of the branches of a
-            condition.
+        auto_mixed_precision_cpu: Previews on a CPU what float16 does to results: ops
+            still compute in float32, but what they take and give is rounded. Off by default.
+        experimental_conditional_code_motion: Lets ops be moved across the bounds of a
+            conditional. On by default.
         auto_mixed_precision_onednn_bfloat16: Computes in bfloat16 on CPUs, through
             oneDNN, where that is safe. It changes results slightly. Off by default.
         disable_tfg_optimizer: Skips the passes that are written for MLIR's TFG dialect.
@@ -362,7 +364,7 @@ class RewriterConfig(Message, proto_name="tensorflow.RewriterConfig"):
     auto_mixed_precision: RewriterConfigToggle = field(
         23,
         "tensorflow.RewriterConfig.Toggle",
-        "Computes in float16 on GPUs where that is safe. It changes results slightly, and training may need loss scaling. Off by default.",
+        "Computes in float16 where that is safe, on GPUs or through oneDNN on CPUs. It changes results slightly, and training may need loss scaling. Off by default.",
         json_name="autoMixedPrecision",
         enum=True,
     )
@@ -383,7 +385,7 @@ class RewriterConfig(Message, proto_name="tensorflow.RewriterConfig"):
     experimental_disable_compressed_tensor_optimization: bool = field(
         26,
         "bool",
-        "Stops folded constants from being stored in the short form that leaves repeated values out.",
+        "Skips rewrites that pay only if constants are stored in their compressed form.",
         json_name="experimentalDisableCompressedTensorOptimization",
     )
     experimental_disable_folding_quantization_emulation: bool = field(
@@ -402,14 +404,14 @@ class RewriterConfig(Message, proto_name="tensorflow.RewriterConfig"):
     auto_mixed_precision_cpu: RewriterConfigToggle = field(
         29,
         "tensorflow.RewriterConfig.Toggle",
-        "Imitates float16 arithmetic on the CPU, to test its effect on results. Off by default.",
+        "Previews on a CPU what float16 does to results: ops still compute in float32, but what they take and give is rounded. Off by default.",
         json_name="autoMixedPrecisionCpu",
         enum=True,
     )
     experimental_conditional_code_motion: RewriterConfigToggle = field(
         30,
         "tensorflow.RewriterConfig.Toggle",
-        "Moves ops into or out of the branches of a condition.",
+        "Lets ops be moved across the bounds of a conditional. On by default.",
         json_name="experimentalConditionalCodeMotion",
         enum=True,
     )

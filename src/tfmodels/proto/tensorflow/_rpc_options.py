@@ -12,7 +12,8 @@ class RpcOptions(Message, proto_name="tensorflow.RPCOptions"):
         use_rpc_for_inprocess_master: Goes through RPC even to a master in the same
             process, which is mainly for testing.
         compression_algorithm: `deflate` or `gzip`. Empty sends messages uncompressed.
-        compression_level: From 0, for none, to 3, for the most.
+        compression_level: How hard `compression_algorithm` works: 3 is the most, and 0
+            leaves messages as they are.
         cache_rpc_response: Has a worker remember the tensors that it has sent, so that a
             failed request can safely be repeated.
         disable_session_connection_sharing: Opens a TCP connection for each channel, where
@@ -34,7 +35,10 @@ class RpcOptions(Message, proto_name="tensorflow.RPCOptions"):
         json_name="compressionAlgorithm",
     )
     compression_level: int = field(
-        3, "int32", "From 0, for none, to 3, for the most.", json_name="compressionLevel"
+        3,
+        "int32",
+        "How hard `compression_algorithm` works: 3 is the most, and 0 leaves messages as they are.",
+        json_name="compressionLevel",
     )
     cache_rpc_response: bool = field(
         4,

@@ -313,8 +313,8 @@ class SavedObject(Message, proto_name="tensorflow.SavedObject", reserved=["attri
         serialized_user_proto: The state that the registered class saved for rebuilding
             the object.
         dependencies: The objects that must be rebuilt before this one.
-        registered_saver: The custom checkpoint saver that handles the object. Empty for
-            the standard one.
+        registered_saver: The custom checkpoint saver that handles the object, in place of
+            `saveable_objects`. Empty for the standard one.
     """
 
     children: list[TrackableObjectGraphTrackableObjectObjectReference] = field(
@@ -403,7 +403,7 @@ class SavedObject(Message, proto_name="tensorflow.SavedObject", reserved=["attri
     registered_saver: str = field(
         16,
         "string",
-        "The custom checkpoint saver that handles the object. Empty for the standard one.",
+        "The custom checkpoint saver that handles the object, in place of `saveable_objects`. Empty for the standard one.",
         json_name="registeredSaver",
     )
 

@@ -20,7 +20,7 @@ class DataClass(Enum):
     }
     __proto_descriptions__ = {
         "DATA_CLASS_UNKNOWN": "Not stated. TensorBoard fills it in for its own plugins, and otherwise skips the series.",
-        "DATA_CLASS_SCALAR": "One floating-point number at each step, in a tensor with no axes.",
+        "DATA_CLASS_SCALAR": "One floating-point number at each step, in a `DT_FLOAT` tensor with no axes.",
         "DATA_CLASS_TENSOR": "A small tensor of any shape at each step, such as a histogram.",
         "DATA_CLASS_BLOB_SEQUENCE": "A list of byte strings at each step, such as image files, in a string tensor with one axis.",
     }
@@ -28,7 +28,7 @@ class DataClass(Enum):
     UNKNOWN = 0
     """Not stated. TensorBoard fills it in for its own plugins, and otherwise skips the series."""
     SCALAR = 1
-    """One floating-point number at each step, in a tensor with no axes."""
+    """One floating-point number at each step, in a `DT_FLOAT` tensor with no axes."""
     TENSOR = 2
     """A small tensor of any shape at each step, such as a histogram."""
     BLOB_SEQUENCE = 3

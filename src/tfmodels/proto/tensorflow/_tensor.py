@@ -45,8 +45,8 @@ class TensorProto(Message, proto_name="tensorflow.TensorProto"):
         tensor_shape: The size of every axis, none of them unknown. Absent means a scalar.
         version_number: The revision of the tensor encoding; 0 in practice.
         tensor_content: All elements as raw bytes in row-major order, normally
-            little-endian. When not empty it overrides the typed lists and must fit the shape
-            exactly.
+            little-endian; strings come after a list of their lengths. When not empty it
+            overrides the typed lists and must fit the shape exactly.
         float_val: Elements of a `DT_FLOAT` tensor, in row-major order.
         double_val: Elements of a `DT_DOUBLE` tensor, in row-major order.
         int_val: Elements of `DT_INT32`, of every narrower integer type and of the
@@ -65,7 +65,8 @@ class TensorProto(Message, proto_name="tensorflow.TensorProto"):
         variant_val: Elements of a `DT_VARIANT` tensor, in row-major order.
         uint32_val: Elements of a `DT_UINT32` tensor, in row-major order.
         uint64_val: Elements of a `DT_UINT64` tensor, in row-major order.
-        float8_val: Elements of the 8-bit float types as bit patterns, one byte each.
+        float8_val: Elements of the 8-bit float types and of `DT_FLOAT4_E2M1FN` as bit
+            patterns, one byte each.
     """
 
     dtype: DataType = field(
@@ -86,7 +87,7 @@ class TensorProto(Message, proto_name="tensorflow.TensorProto"):
     tensor_content: bytes = field(
         4,
         "bytes",
-        "All elements as raw bytes in row-major order, normally little-endian. When not empty it overrides the typed lists and must fit the shape exactly.",
+        "All elements as raw bytes in row-major order, normally little-endian; strings come after a list of their lengths. When not empty it overrides the typed lists and must fit the shape exactly.",
         json_name="tensorContent",
     )
     float_val: list[float] = field(
@@ -183,6 +184,6 @@ class TensorProto(Message, proto_name="tensorflow.TensorProto"):
     float8_val: bytes = field(
         18,
         "bytes",
-        "Elements of the 8-bit float types as bit patterns, one byte each.",
+        "Elements of the 8-bit float types and of `DT_FLOAT4_E2M1FN` as bit patterns, one byte each.",
         json_name="float8Val",
     )

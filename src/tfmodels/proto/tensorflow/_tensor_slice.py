@@ -10,15 +10,15 @@ class TensorSliceProtoExtent(Message, proto_name="tensorflow.TensorSliceProto.Ex
 
     Attributes:
         start: The first index, counted from 0.
-        length: How many indices are covered. Absent means the whole axis, which differs
-            from 0.
+        length: How many indices are covered. Absent or -1 means the whole axis, which
+            differs from 0.
     """
 
     start: int = field(1, "int64", "The first index, counted from 0.")
     length: int | None = field(
         2,
         "int64",
-        "How many indices are covered. Absent means the whole axis, which differs from 0.",
+        "How many indices are covered. Absent or -1 means the whole axis, which differs from 0.",
         oneof="has_length_hack",
     )
 

@@ -56,8 +56,8 @@ class MetricEntry(Message, proto_name="tensorflow.MetricEntry"):
     Attributes:
         name: What was measured, such as `accuracy`.
         value: The result, in the metric's own unit.
-        min_value: The lowest acceptable result. Absent means no bound.
-        max_value: The highest acceptable result. Absent means no bound.
+        min_value: Where the range for `value` begins. Absent leaves it open.
+        max_value: Where the range for `value` ends. Absent leaves it open.
     """
 
     name: str = field(1, "string", "What was measured, such as `accuracy`.")
@@ -65,13 +65,13 @@ class MetricEntry(Message, proto_name="tensorflow.MetricEntry"):
     min_value: DoubleValue | None = field(
         3,
         "google.protobuf.DoubleValue",
-        "The lowest acceptable result. Absent means no bound.",
+        "Where the range for `value` begins. Absent leaves it open.",
         json_name="minValue",
     )
     max_value: DoubleValue | None = field(
         4,
         "google.protobuf.DoubleValue",
-        "The highest acceptable result. Absent means no bound.",
+        "Where the range for `value` ends. Absent leaves it open.",
         json_name="maxValue",
     )
 
@@ -153,8 +153,9 @@ class CommitId(Message, proto_name="tensorflow.CommitId"):
 
     Attributes:
         changelist: The number of the change, in a system that numbers them.
-        hash: The Git commit.
-        snapshot: Identifies a working copy that lies between commits.
+        hash: The Git commit. It excludes `changelist`.
+        snapshot: Identifies the local edits that were measured on top of that version.
+            Empty if there were none.
         pending_changelist: The number of an unmerged change that was applied on top; 0
             for none.
     """
@@ -162,8 +163,12 @@ class CommitId(Message, proto_name="tensorflow.CommitId"):
     changelist: int | None = field(
         1, "int64", "The number of the change, in a system that numbers them.", oneof="kind"
     )
-    hash: str | None = field(2, "string", "The Git commit.", oneof="kind")
-    snapshot: str = field(3, "string", "Identifies a working copy that lies between commits.")
+    hash: str | None = field(2, "string", "The Git commit. It excludes `changelist`.", oneof="kind")
+    snapshot: str = field(
+        3,
+        "string",
+        "Identifies the local edits that were measured on top of that version. Empty if there were none.",
+    )
     pending_changelist: int = field(
         4,
         "int64",
@@ -292,7 +297,8 @@ class MachineConfiguration(Message, proto_name="tensorflow.MachineConfiguration"
         device_info: Its accelerators, each packed as a message such as `GPUInfo`.
         available_device_info: The devices that TensorFlow could use.
         memory_info: Its main memory.
-        serial_identifier: The serial number of the hardware, as of a phone. May be empty.
+        serial_identifier: Tells this piece of hardware from others of its model.
+            TensorFlow's own script leaves it empty.
     """
 
     hostname: str = field(1, "string", "Its name on the network.")
@@ -322,7 +328,7 @@ class MachineConfiguration(Message, proto_name="tensorflow.MachineConfiguration"
     serial_identifier: str = field(
         7,
         "string",
-        "The serial number of the hardware, as of a phone. May be empty.",
+        "Tells this piece of hardware from others of its model. TensorFlow's own script leaves it empty.",
         json_name="serialIdentifier",
     )
 
@@ -360,9 +366,10 @@ class TestResults(Message, proto_name="tensorflow.TestResults"):
         run_configuration: The arguments and environment that it was given.
         name: What the results are filed under. The GPU's model may follow a `|`.
         benchmark_type: The kind of program, which tells how to read its entries.
-        run_mode: The occasion of the run in the writer's own word, such as a nightly
-            build or a check before a merge.
-        tf_version: The release of TensorFlow that was measured.
+        run_mode: Why it ran: `cbuild` in continuous integration, `presubmit` on request,
+            or `culprit` in the search for a bad change.
+        tf_version: The release of TensorFlow that was measured, perhaps only its first
+            number.
     """
 
     target: str = field(
@@ -409,9 +416,12 @@ class TestResults(Message, proto_name="tensorflow.TestResults"):
     run_mode: str = field(
         11,
         "string",
-        "The occasion of the run in the writer's own word, such as a nightly build or a check before a merge.",
+        "Why it ran: `cbuild` in continuous integration, `presubmit` on request, or `culprit` in the search for a bad change.",
         json_name="runMode",
     )
     tf_version: str = field(
-        12, "string", "The release of TensorFlow that was measured.", json_name="tfVersion"
+        12,
+        "string",
+        "The release of TensorFlow that was measured, perhaps only its first number.",
+        json_name="tfVersion",
     )

@@ -41,8 +41,8 @@ class TrackableObjectGraphTrackableObjectSerializedTensor(
         full_name: The variable's name in the graph, such as `dense/kernel`. May be empty.
         checkpoint_key: The key to read from the checkpoint, such as
             `kernel/.ATTRIBUTES/VARIABLE_VALUE`.
-        optional_restore: From older TensorFlow, where true meant that leaving the value
-            unrestored was no error. It was removed without a replacement.
+        optional_restore: From older TensorFlow, which never wrote true here. It was
+            removed without a replacement.
     """
 
     name: str = field(
@@ -63,7 +63,7 @@ class TrackableObjectGraphTrackableObjectSerializedTensor(
     optional_restore: bool = field(
         4,
         "bool",
-        "From older TensorFlow, where true meant that leaving the value unrestored was no error. It was removed without a replacement.",
+        "From older TensorFlow, which never wrote true here. It was removed without a replacement.",
         json_name="optionalRestore",
         deprecated=True,
     )

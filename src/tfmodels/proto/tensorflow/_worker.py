@@ -533,7 +533,8 @@ class LoggingRequest(Message, proto_name="tensorflow.LoggingRequest"):
         enable_rpc_logging: Starts the log. A request that neither sets this nor fetches a
             step stops it.
         clear: Empties the log, after any fetching.
-        fetch_step_id: The steps whose records are wanted.
+        fetch_step_id: The steps whose records are wanted. Reading them removes them from
+            the log.
         disable_rpc_logging: Stops the log.
     """
 
@@ -545,7 +546,11 @@ class LoggingRequest(Message, proto_name="tensorflow.LoggingRequest"):
     )
     clear: bool = field(2, "bool", "Empties the log, after any fetching.")
     fetch_step_id: list[int] = field(
-        3, "int64", "The steps whose records are wanted.", json_name="fetchStepId", repeated=True
+        3,
+        "int64",
+        "The steps whose records are wanted. Reading them removes them from the log.",
+        json_name="fetchStepId",
+        repeated=True,
     )
     disable_rpc_logging: bool = field(4, "bool", "Stops the log.", json_name="disableRpcLogging")
 
@@ -587,28 +592,37 @@ class TraceOpts(Message, proto_name="tensorflow.TraceOpts"):
 
     Attributes:
         duration: How long to trace, in seconds.
-        use_step_profiler: `bool use_step_profiler = 2`
-        use_kernel_profiler: `bool use_kernel_profiler = 3`
-        use_extended_profiler: `bool use_extended_profiler = 4`
-        use_gpu_profiler: `bool use_gpu_profiler = 5`
-        use_sample_profiler: `bool use_sample_profiler = 6`
+        use_step_profiler: Would have each worker profile its steps.
+        use_kernel_profiler: Would add each worker's kernel events to the trace.
+        use_extended_profiler: Would add the process's more detailed events to the trace.
+        use_gpu_profiler: Would add what the GPUs do to the trace.
+        use_sample_profiler: Would add the findings of a sampling profiler to the trace.
     """
 
     duration: float = field(1, "double", "How long to trace, in seconds.")
     use_step_profiler: bool = field(
-        2, "bool", "`bool use_step_profiler = 2`", json_name="useStepProfiler"
+        2, "bool", "Would have each worker profile its steps.", json_name="useStepProfiler"
     )
     use_kernel_profiler: bool = field(
-        3, "bool", "`bool use_kernel_profiler = 3`", json_name="useKernelProfiler"
+        3,
+        "bool",
+        "Would add each worker's kernel events to the trace.",
+        json_name="useKernelProfiler",
     )
     use_extended_profiler: bool = field(
-        4, "bool", "`bool use_extended_profiler = 4`", json_name="useExtendedProfiler"
+        4,
+        "bool",
+        "Would add the process's more detailed events to the trace.",
+        json_name="useExtendedProfiler",
     )
     use_gpu_profiler: bool = field(
-        5, "bool", "`bool use_gpu_profiler = 5`", json_name="useGpuProfiler"
+        5, "bool", "Would add what the GPUs do to the trace.", json_name="useGpuProfiler"
     )
     use_sample_profiler: bool = field(
-        6, "bool", "`bool use_sample_profiler = 6`", json_name="useSampleProfiler"
+        6,
+        "bool",
+        "Would add the findings of a sampling profiler to the trace.",
+        json_name="useSampleProfiler",
     )
 
 
@@ -636,7 +650,7 @@ class RecvBufRequest(Message, proto_name="tensorflow.RecvBufRequest"):
     Attributes:
         step_id: The step that the collective op belongs to.
         buf_rendezvous_key: The name under which the buffer is offered.
-        num_bytes: The size that the receiver expects.
+        num_bytes: The size that the receiver expects, in bytes.
         buf_ptr: The address of the receiver's buffer, for transports that write into it
             directly.
         client_locality: Where the receiving device sits, for transports that pick a path
@@ -658,7 +672,9 @@ class RecvBufRequest(Message, proto_name="tensorflow.RecvBufRequest"):
     buf_rendezvous_key: str = field(
         2, "string", "The name under which the buffer is offered.", json_name="bufRendezvousKey"
     )
-    num_bytes: int = field(3, "int64", "The size that the receiver expects.", json_name="numBytes")
+    num_bytes: int = field(
+        3, "int64", "The size that the receiver expects, in bytes.", json_name="numBytes"
+    )
     buf_ptr: int = field(
         4,
         "fixed64",
@@ -709,7 +725,7 @@ class RecvBufResponse(Message, proto_name="tensorflow.RecvBufResponse"):
     Attributes:
         buf_ptr: The address of the sender's buffer, for transports that read from it
             directly.
-        num_bytes: The size of that buffer. Plain gRPC leaves it at 0.
+        num_bytes: The size of that buffer, in bytes. Plain gRPC leaves it at 0.
         is_dead: True when the sender has no value to give. Plain gRPC never sets it.
         transport_options: Over gRPC, the data itself, packed as a `RecvBufRespExtra`.
         send_start_micros: When the worker began to answer, in microseconds since 1970.
@@ -724,7 +740,10 @@ class RecvBufResponse(Message, proto_name="tensorflow.RecvBufResponse"):
         json_name="bufPtr",
     )
     num_bytes: int = field(
-        2, "int64", "The size of that buffer. Plain gRPC leaves it at 0.", json_name="numBytes"
+        2,
+        "int64",
+        "The size of that buffer, in bytes. Plain gRPC leaves it at 0.",
+        json_name="numBytes",
     )
     is_dead: bool = field(
         3,

@@ -15,7 +15,7 @@ class AutotuneResultsEntry(Message, proto_name="xla.AutotuneResults.Entry"):
         hlo: The instruction in canonical HLO text, by which the entry is looked up.
         result: The candidate that won.
         version: The edition of the cache that wrote the entry, which is raised to make
-            older entries unusable.
+            older entries unusable; 0 is read as the current one.
     """
 
     device: str = field(
@@ -30,7 +30,7 @@ class AutotuneResultsEntry(Message, proto_name="xla.AutotuneResults.Entry"):
     version: int = field(
         4,
         "int32",
-        "The edition of the cache that wrote the entry, which is raised to make older entries unusable.",
+        "The edition of the cache that wrote the entry, which is raised to make older entries unusable; 0 is read as the current one.",
     )
 
 

@@ -15,8 +15,8 @@ class AutotuneResultFailureKind(Enum):
     __proto_descriptions__ = {
         "UNKNOWN": "No reason was recorded.",
         "REDZONE_MODIFIED": "The guard bytes around a buffer changed, which reveals an out-of-bounds write.",
-        "WRONG_RESULT": "The output did not agree with that of the reference candidate.",
-        "DISQUALIFIED": "The candidate could not be run, or is excluded as known to be faulty.",
+        "WRONG_RESULT": "It ran, but failed the comparison of outputs. The failure's reference field says against which candidate.",
+        "DISQUALIFIED": "Any other rejection, such as an error at launch.",
     }
 
     UNKNOWN = 0
@@ -24,9 +24,10 @@ class AutotuneResultFailureKind(Enum):
     REDZONE_MODIFIED = 1
     """The guard bytes around a buffer changed, which reveals an out-of-bounds write."""
     WRONG_RESULT = 2
-    """The output did not agree with that of the reference candidate."""
+    """It ran, but failed the comparison of outputs. The failure's reference field says against
+    which candidate."""
     DISQUALIFIED = 3
-    """The candidate could not be run, or is excluded as known to be faulty."""
+    """Any other rejection, such as an error at launch."""
 
 
 class CudnnVersion(Message, proto_name="xla.CudnnVersion"):
@@ -237,7 +238,7 @@ class AutotuneResultTritonGemmKey(Message, proto_name="xla.AutotuneResult.Triton
         is_warp_specialization_allowed: True when warps may take separate roles, such as
             loading and computing.
         waves_per_eu: An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0
-            leaves it to the compiler.
+            gives no hint.
         group_size: `int64 group_size = 11`
     """
 
@@ -293,7 +294,7 @@ class AutotuneResultTritonGemmKey(Message, proto_name="xla.AutotuneResult.Triton
     waves_per_eu: int = field(
         10,
         "int64",
-        "An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0 leaves it to the compiler.",
+        "An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0 gives no hint.",
         json_name="wavesPerEu",
     )
     group_size: int = field(11, "int64", "`int64 group_size = 11`", json_name="groupSize")
@@ -448,8 +449,7 @@ class AutotuningLog(Message, proto_name="xla.AutotuningLog"):
             cuBLAS.
         fusion_name: The name of the tuned HLO fusion, when the operation is one.
         fusion_count: How many equivalent fusions in the module share these results.
-        selected_backend: Which backend won: the kind of backend config for a fusion, or
-            the call target for a custom call.
+        selected_backend: `string selected_backend = 9`
     """
 
     instr: Any | None = field(
@@ -500,8 +500,5 @@ class AutotuningLog(Message, proto_name="xla.AutotuningLog"):
         json_name="fusionCount",
     )
     selected_backend: str = field(
-        9,
-        "string",
-        "Which backend won: the kind of backend config for a fusion, or the call target for a custom call.",
-        json_name="selectedBackend",
+        9, "string", "`string selected_backend = 9`", json_name="selectedBackend"
     )

@@ -123,8 +123,8 @@ class CustomCallApiVersion(Enum):
     __proto_descriptions__ = {
         "API_VERSION_UNSPECIFIED": "Not set.",
         "API_VERSION_ORIGINAL": "It gets bare pointers to buffers, and has no way to report an error.",
-        "API_VERSION_STATUS_RETURNING": "It also gets a status object, in which it can report an error.",
-        "API_VERSION_STATUS_RETURNING_UNIFIED": "As before, and on the CPU it also gets the `backend_config`, as it does on a GPU.",
+        "API_VERSION_STATUS_RETURNING": "It gets bare pointers to buffers, and a status object in which it can report an error.",
+        "API_VERSION_STATUS_RETURNING_UNIFIED": "It gets bare pointers, a status object and the bytes of `backend_config`, on the CPU as well as on a GPU.",
         "API_VERSION_TYPED_FFI": "It is a handler of XLA's foreign function interface, with typed buffers and named attributes.",
     }
 
@@ -133,9 +133,10 @@ class CustomCallApiVersion(Enum):
     API_VERSION_ORIGINAL = 1
     """It gets bare pointers to buffers, and has no way to report an error."""
     API_VERSION_STATUS_RETURNING = 2
-    """It also gets a status object, in which it can report an error."""
+    """It gets bare pointers to buffers, and a status object in which it can report an error."""
     API_VERSION_STATUS_RETURNING_UNIFIED = 3
-    """As before, and on the CPU it also gets the `backend_config`, as it does on a GPU."""
+    """It gets bare pointers, a status object and the bytes of `backend_config`, on the CPU as
+    well as on a GPU."""
     API_VERSION_TYPED_FFI = 4
     """It is a handler of XLA's foreign function interface, with typed buffers and named
     attributes."""
@@ -147,47 +148,45 @@ class Kind(Enum):
     __proto_name__ = "xla.Kind"
     __proto_descriptions__ = {
         "UNDEFINED_ALIAS": "Not set.",
-        "MAY_ALIAS": "No: if the caller keeps it, the program works on a copy.",
-        "MUST_ALIAS": "Yes: a run fails otherwise.",
+        "MAY_ALIAS": "The caller may keep the buffer, in which case the program works on a copy.",
+        "MUST_ALIAS": "The caller has to give the buffer up, or the run fails.",
     }
 
     UNDEFINED_ALIAS = 0
     """Not set."""
     MAY_ALIAS = 1
-    """No: if the caller keeps it, the program works on a copy."""
+    """The caller may keep the buffer, in which case the program works on a copy."""
     MUST_ALIAS = 2
-    """Yes: a run fails otherwise."""
+    """The caller has to give the buffer up, or the run fails."""
 
 
 class HloModuleProtoProfileType(Enum):
-    """What stored tuning results set for a module."""
+    """The part of compilation that a module's profile is about."""
 
     __proto_name__ = "xla.HloModuleProto.ProfileType"
     __proto_descriptions__ = {
         "INVALID": "Not set.",
-        "FLAG": "The values of compiler flags.",
-        "FUSION": "Which instructions are fused.",
-        "LAYOUT": "How arrays lie in memory.",
-        "DOT": "How matrix multiplications are carried out.",
-        "SHARDING": "How arrays are divided among devices.",
-        "SCHEDULE": "The order of the instructions.",
+        "FUSION": "The profile is about fusion.",
+        "LAYOUT": "The profile is about layouts.",
+        "DOT": "The profile is about `dot` instructions.",
+        "SHARDING": "The profile is about sharding.",
+        "SCHEDULE": "The profile is about the schedule.",
     }
 
     INVALID = 0
     """Not set."""
     FLAG = 1
-    """The values of compiler flags."""
     FUSION = 2
-    """Which instructions are fused."""
+    """The profile is about fusion."""
     LAYOUT = 3
-    """How arrays lie in memory."""
+    """The profile is about layouts."""
     DOT = 4
-    """How matrix multiplications are carried out."""
+    """The profile is about `dot` instructions."""
     FLAGNET = 5
     SHARDING = 6
-    """How arrays are divided among devices."""
+    """The profile is about sharding."""
     SCHEDULE = 7
-    """The order of the instructions."""
+    """The profile is about the schedule."""
 
 
 class HeapSimulatorTraceEventKind(Enum):
@@ -213,19 +212,26 @@ class DebugAttributesProtoDebugLogModeProto(Enum):
 
     __proto_name__ = "xla.DebugAttributesProto.DebugLogModeProto"
     __proto_descriptions__ = {
-        "NONE": "It is not logged.",
-        "DEFAULT": "The TPU's own logging, which leaves the compiled program as it is.",
-        "FUSION_DEBUGGER": "The fusion debugger, which also leaves the compiled program as it is.",
+        "NONE": "No mechanism is named.",
+        "DEFAULT": "The logging call is removed, so it cannot hinder optimization. The request stays in the module's `debug_attributes`, for a TPU to act on.",
+        "FUSION_DEBUGGER": "The logging call is removed as with `DEFAULT`, and the request is meant for XLA's fusion debugger.",
+        "NO_FUSION": "The logging call is removed, and an optimization barrier keeps the value from being fused into its users.",
+        "GUARANTEED": "The logging call stays in the program, so the value cannot be optimized away.",
     }
 
     NONE = 0
-    """It is not logged."""
+    """No mechanism is named."""
     DEFAULT = 1
-    """The TPU's own logging, which leaves the compiled program as it is."""
+    """The logging call is removed, so it cannot hinder optimization. The request stays in the
+    module's `debug_attributes`, for a TPU to act on."""
     FUSION_DEBUGGER = 2
-    """The fusion debugger, which also leaves the compiled program as it is."""
+    """The logging call is removed as with `DEFAULT`, and the request is meant for XLA's fusion
+    debugger."""
     NO_FUSION = 3
+    """The logging call is removed, and an optimization barrier keeps the value from being fused
+    into its users."""
     GUARANTEED = 4
+    """The logging call stays in the program, so the value cannot be optimized away."""
 
 
 class HloInstructionProtoSliceDimensions(
@@ -290,7 +296,7 @@ class HloInstructionProto(
             mean) / sqrt(variance + epsilon).
         feature_index: For the `batch-norm` opcodes, the axis of channels, counted from 0.
         channel_id: Pairs a `send` with its `recv`, or makes a collective work across
-            partitions; 0 means none.
+            partitions; 0 or less means none.
         infeed_config: For `infeed`, settings in a form that the backend defines.
         custom_call_target: For `custom-call`, the name under which the code to call is
             registered, such as `__cublas$gemm`.
@@ -303,7 +309,8 @@ class HloInstructionProto(
         gather_dimension_numbers: For `gather`, how indices and slices are arranged.
         gather_slice_sizes: For `gather`, the size of one slice along each axis of the
             operand.
-        id: The number by which other instructions refer to it.
+        id: The number by which other instructions refer to it. Newer writers put a number
+            for its computation in the upper 32 bits.
         operand_ids: The `id` of each instruction whose result it takes, in order.
         control_predecessor_ids: The `id` of each instruction that must run first without
             passing data.
@@ -379,14 +386,14 @@ class HloInstructionProto(
         conv_kind: For `convolution`, whether it is a forward pass or a gradient.
         sparsity_config: For `convolution`, the operands that are stored without their
             zeros.
-        backend_config_payload: The same as `backend_config`, in a form that instructions
-            can share.
+        backend_config_payload: What `backend_config` would hold, in a form that
+            instructions can share.
         has_dynamic_root: For `collective-broadcast` and `collective-reduce`, true when
             the last operand is no data but picks the root at run time.
         block_scaling_config: For `convolution`, the operands that are quantized in
             blocks.
-        comparison_order: For `compare`, whether the order is total, so that NaNs have a
-            place in it, or partial, as in IEEE arithmetic.
+        comparison_order: For `compare`, whether NaNs have a place in the order. With
+            `PARTIAL` they have none, as in IEEE arithmetic.
     """
 
     name: str = field(1, "string", "What HLO text calls it, such as `add.3`.")
@@ -490,7 +497,7 @@ class HloInstructionProto(
     channel_id: int = field(
         26,
         "int64",
-        "Pairs a `send` with its `recv`, or makes a collective work across partitions; 0 means none.",
+        "Pairs a `send` with its `recv`, or makes a collective work across partitions; 0 or less means none.",
         json_name="channelId",
     )
     infeed_config: bytes = field(
@@ -544,7 +551,11 @@ class HloInstructionProto(
         json_name="gatherSliceSizes",
         repeated=True,
     )
-    id: int = field(35, "int64", "The number by which other instructions refer to it.")
+    id: int = field(
+        35,
+        "int64",
+        "The number by which other instructions refer to it. Newer writers put a number for its computation in the upper 32 bits.",
+    )
     operand_ids: list[int] = field(
         36,
         "int64",
@@ -862,7 +873,7 @@ class HloInstructionProto(
     backend_config_payload: Payload | None = field(
         99,
         "xla.Payload",
-        "The same as `backend_config`, in a form that instructions can share.",
+        "What `backend_config` would hold, in a form that instructions can share.",
         json_name="backendConfigPayload",
     )
     has_dynamic_root: bool = field(
@@ -880,7 +891,7 @@ class HloInstructionProto(
     comparison_order: str = field(
         102,
         "string",
-        "For `compare`, whether the order is total, so that NaNs have a place in it, or partial, as in IEEE arithmetic.",
+        "For `compare`, whether NaNs have a place in the order. With `PARTIAL` they have none, as in IEEE arithmetic.",
         json_name="comparisonOrder",
     )
 
@@ -1268,9 +1279,10 @@ class DebugAttributesProto(Message, proto_name="xla.DebugAttributesProto"):
 
     Attributes:
         log_mode: The mechanism that logs it.
-        callback_id: The host's callback that receives it.
-        op_id: Which operand it was of the logging call in the unoptimized module, counted
-            from 0.
+        callback_id: Identifies the callback of the logging call. No two such calls in a
+            module may have the same.
+        op_id: The value's position among the operands of its `xla.debug.Log` call,
+            counted from 0.
         partitioned: Decides whether a value that the compiler sharded is logged piece by
             piece or put together again.
         operands_sharding: `string operands_sharding = 5`
@@ -1285,12 +1297,15 @@ class DebugAttributesProto(Message, proto_name="xla.DebugAttributesProto"):
         enum=True,
     )
     callback_id: int = field(
-        2, "int64", "The host's callback that receives it.", json_name="callbackId"
+        2,
+        "int64",
+        "Identifies the callback of the logging call. No two such calls in a module may have the same.",
+        json_name="callbackId",
     )
     op_id: int = field(
         3,
         "int64",
-        "Which operand it was of the logging call in the unoptimized module, counted from 0.",
+        "The value's position among the operands of its `xla.debug.Log` call, counted from 0.",
         json_name="opId",
     )
     partitioned: bool = field(
@@ -1825,7 +1840,7 @@ class BufferAssignmentProto(Message, proto_name="xla.BufferAssignmentProto"):
         buffer_allocations: The blocks of memory, and the values in each.
         heap_simulator_traces: The order in which values came and went when the blocks
             were packed.
-        peak_buffers: For each block, the values that decided its size.
+        peak_buffers: The values that are alive when each block is fullest.
     """
 
     logical_buffers: list[LogicalBufferProto] = field(
@@ -1859,7 +1874,7 @@ class BufferAssignmentProto(Message, proto_name="xla.BufferAssignmentProto"):
     peak_buffers: list[BufferAssignmentProtoPeakBuffers] = field(
         5,
         "xla.BufferAssignmentProto.PeakBuffers",
-        "For each block, the values that decided its size.",
+        "The values that are alive when each block is fullest.",
         json_name="peakBuffers",
         repeated=True,
     )
@@ -1892,7 +1907,7 @@ class HloSnapshot(Message, proto_name="xla.HloSnapshot"):
     Attributes:
         hlo: The program.
         arguments: The value of each parameter, in order.
-        result: What the run returned. Absent if it was dumped before it finished.
+        result: What the run returned. May be absent.
         execution_platform: The backend that ran it, such as `CUDA` or `Host`.
     """
 
@@ -1901,7 +1916,7 @@ class HloSnapshot(Message, proto_name="xla.HloSnapshot"):
         2, "xla.LiteralProto", "The value of each parameter, in order.", repeated=True
     )
     result: LiteralProto | None = field(
-        3, "xla.LiteralProto", "What the run returned. Absent if it was dumped before it finished."
+        3, "xla.LiteralProto", "What the run returned. May be absent."
     )
     execution_platform: str = field(
         4,

@@ -171,13 +171,12 @@ class ProfileType(Enum):
     """What a stored tuning result sets for one instruction."""
 
     __proto_name__ = "xla.ProfileType"
-    __proto_descriptions__ = {"INVALID": "Not set.", "FLAG": "The values of compiler flags."}
+    __proto_descriptions__ = {"INVALID": "Not set."}
 
     INVALID = 0
     """Not set."""
     WINDOW = 1
     FLAG = 2
-    """The values of compiler flags."""
     INTEGER = 3
 
 
@@ -190,18 +189,12 @@ class ProfileSource(Enum):
         "EMBEDDED": "PROFILE_SOURCE_EMBEDDED",
         "REMOTE": "PROFILE_SOURCE_REMOTE",
     }
-    __proto_descriptions__ = {
-        "PROFILE_SOURCE_UNKNOWN_SOURCE": "Not recorded.",
-        "PROFILE_SOURCE_EMBEDDED": "They were built into the program.",
-        "PROFILE_SOURCE_REMOTE": "They were fetched from outside it.",
-    }
+    __proto_descriptions__ = {"PROFILE_SOURCE_UNKNOWN_SOURCE": "Not recorded."}
 
     UNKNOWN_SOURCE = 0
     """Not recorded."""
     EMBEDDED = 1
-    """They were built into the program."""
     REMOTE = 2
-    """They were fetched from outside it."""
 
 
 class CompilationEvent(Enum):
@@ -243,6 +236,8 @@ class ProfileGenerationStrategy(Enum):
     __proto_descriptions__ = {
         "PROFILE_GENERATION_STRATEGY_UNKNOWN": "Not recorded.",
         "PROFILE_GENERATION_STRATEGY_EXHAUSTIVE": "Every candidate was tried.",
+        "PROFILE_GENERATION_STRATEGY_LCM_GNN": "A trained graph neural network predicted what the candidates would cost.",
+        "PROFILE_GENERATION_STRATEGY_LCM_MOE": "A trained mixture of experts predicted what the candidates would cost.",
     }
 
     UNKNOWN = 0
@@ -253,7 +248,9 @@ class ProfileGenerationStrategy(Enum):
     EXHAUSTIVE = 4
     """Every candidate was tried."""
     LCM_GNN = 5
+    """A trained graph neural network predicted what the candidates would cost."""
     LCM_MOE = 6
+    """A trained mixture of experts predicted what the candidates would cost."""
 
 
 class PaddingType(Enum):
@@ -456,17 +453,17 @@ class PrecisionConfigPrecision(Enum):
 
     __proto_name__ = "xla.PrecisionConfig.Precision"
     __proto_descriptions__ = {
-        "DEFAULT": "As far as is fastest: to bfloat16 on a TPU, and to TF32 on GPUs that have it.",
-        "HIGH": "Less far: three passes in bfloat16 on a TPU.",
-        "HIGHEST": "Hardly or not at all, which is slowest.",
+        "DEFAULT": "The fastest level, which rounds to bfloat16 on a TPU, and to TF32 on GPUs that have it.",
+        "HIGH": "A middle level: three passes in bfloat16 on a TPU.",
+        "HIGHEST": "The slowest level, which rounds hardly or not at all.",
     }
 
     DEFAULT = 0
-    """As far as is fastest: to bfloat16 on a TPU, and to TF32 on GPUs that have it."""
+    """The fastest level, which rounds to bfloat16 on a TPU, and to TF32 on GPUs that have it."""
     HIGH = 1
-    """Less far: three passes in bfloat16 on a TPU."""
+    """A middle level: three passes in bfloat16 on a TPU."""
     HIGHEST = 2
-    """Hardly or not at all, which is slowest."""
+    """The slowest level, which rounds hardly or not at all."""
 
 
 class PrecisionConfigAlgorithm(Enum):
@@ -477,7 +474,7 @@ class PrecisionConfigAlgorithm(Enum):
     __proto_descriptions__ = {
         "ALG_UNSET": "The backend chooses, by `operand_precision`.",
         "ALG_DOT_ANY_F8_ANY_F8_F32": "Operands of any 8-bit float type, summed in 32 bits.",
-        "ALG_DOT_ANY_F8_ANY_F8_F32_FAST_ACCUM": "The same, but partial sums may be kept with less precision, which is faster.",
+        "ALG_DOT_ANY_F8_ANY_F8_F32_FAST_ACCUM": "Operands of any 8-bit float type, with partial sums that may be less precise than 32 bits, which is faster.",
         "ALG_DOT_F16_F16_F16": "Operands and sum in 16-bit IEEE floats.",
         "ALG_DOT_F16_F16_F32": "Operands in 16-bit IEEE floats, summed in 32 bits.",
         "ALG_DOT_BF16_BF16_BF16": "Operands and sum in bfloat16.",
@@ -496,7 +493,8 @@ class PrecisionConfigAlgorithm(Enum):
     ALG_DOT_ANY_F8_ANY_F8_F32 = 1
     """Operands of any 8-bit float type, summed in 32 bits."""
     ALG_DOT_ANY_F8_ANY_F8_F32_FAST_ACCUM = 2
-    """The same, but partial sums may be kept with less precision, which is faster."""
+    """Operands of any 8-bit float type, with partial sums that may be less precise than 32 bits,
+    which is faster."""
     ALG_DOT_F16_F16_F16 = 3
     """Operands and sum in 16-bit IEEE floats."""
     ALG_DOT_F16_F16_F32 = 4
@@ -669,15 +667,18 @@ class LayoutProto(
             up the result of the one before.
         element_size_in_bits: The room for one element, such as 4 when two share a byte; 0
             means the type's usual whole bytes.
-        memory_space: Which memory holds the array: 0 for the device's main memory, 1 for
-            its fast memory, 5 for the host's.
+        memory_space: Which memory holds the array, as its backend numbers them: 0 for the
+            device's main memory, often 1 for its fast memory, and 5 for the host's.
         dim_level_types: For a sparse array, how each axis is stored. Empty means dense.
         physical_shape: For a sparse array, the shape of the dense arrays that store it.
-        index_primitive_type: For a sparse array, the integer type of its coordinates.
-        pointer_primitive_type: For a sparse array, the integer type of the offsets into
-            its coordinates.
+        index_primitive_type: For a sparse array, the unsigned integer type of its
+            coordinates. Unset leaves it to the compiler.
+        pointer_primitive_type: For a sparse array, the unsigned integer type of the
+            offsets into its coordinates. Unset leaves it to the compiler.
         dim_unique: For a sparse array, whether each axis is free of repeated coordinates.
+            Empty means true for all.
         dim_ordered: For a sparse array, whether the coordinates of each axis are sorted.
+            Empty means true for all.
         dynamic_shape_metadata_prefix_bytes: The room before the elements that holds the
             actual sizes of a dynamic array; 0 for none.
         tail_padding_alignment_in_elements: The array is padded at its end to a multiple
@@ -707,7 +708,7 @@ class LayoutProto(
     memory_space: int = field(
         8,
         "int64",
-        "Which memory holds the array: 0 for the device's main memory, 1 for its fast memory, 5 for the host's.",
+        "Which memory holds the array, as its backend numbers them: 0 for the device's main memory, often 1 for its fast memory, and 5 for the host's.",
         json_name="memorySpace",
     )
     dim_level_types: list[DimLevelType] = field(
@@ -727,28 +728,28 @@ class LayoutProto(
     index_primitive_type: PrimitiveType = field(
         11,
         "xla.PrimitiveType",
-        "For a sparse array, the integer type of its coordinates.",
+        "For a sparse array, the unsigned integer type of its coordinates. Unset leaves it to the compiler.",
         json_name="indexPrimitiveType",
         enum=True,
     )
     pointer_primitive_type: PrimitiveType = field(
         12,
         "xla.PrimitiveType",
-        "For a sparse array, the integer type of the offsets into its coordinates.",
+        "For a sparse array, the unsigned integer type of the offsets into its coordinates. Unset leaves it to the compiler.",
         json_name="pointerPrimitiveType",
         enum=True,
     )
     dim_unique: list[bool] = field(
         13,
         "bool",
-        "For a sparse array, whether each axis is free of repeated coordinates.",
+        "For a sparse array, whether each axis is free of repeated coordinates. Empty means true for all.",
         json_name="dimUnique",
         repeated=True,
     )
     dim_ordered: list[bool] = field(
         14,
         "bool",
-        "For a sparse array, whether the coordinates of each axis are sorted.",
+        "For a sparse array, whether the coordinates of each axis are sorted. Empty means true for all.",
         json_name="dimOrdered",
         repeated=True,
     )
@@ -1490,24 +1491,25 @@ class SparsityConfigTensorSparsityConfig(
     """A pattern in which only N of every M elements along an axis are stored.
 
     Attributes:
-        num_non_zero: N: how many elements of each block are stored.
+        num_non_zero: N: how many elements of each block are stored. XLA supports only 1.
         block_size: M: how many elements a block has when it is expanded.
         dimension: The axis along which the blocks lie, counted from 0.
-        stride: The distance between the elements of a block; 1 means that they adjoin.
+        stride: `int64 stride = 4`
         idx: Which operand of the instruction gives the stored elements' positions within
             their blocks, counted from 0.
     """
 
     num_non_zero: int = field(
-        1, "int64", "N: how many elements of each block are stored.", json_name="numNonZero"
+        1,
+        "int64",
+        "N: how many elements of each block are stored. XLA supports only 1.",
+        json_name="numNonZero",
     )
     block_size: int = field(
         2, "int64", "M: how many elements a block has when it is expanded.", json_name="blockSize"
     )
     dimension: int = field(3, "int64", "The axis along which the blocks lie, counted from 0.")
-    stride: int = field(
-        4, "int64", "The distance between the elements of a block; 1 means that they adjoin."
-    )
+    stride: int = field(4, "int64", "`int64 stride = 4`")
     idx: int = field(
         5,
         "int32",
@@ -1542,15 +1544,25 @@ class BlockScalingConfigTensorBlockScalingConfig(
     """Where the scales of one block-quantized operand are, and how they map to its elements.
 
     Attributes:
-        scale_idx: `int32 scale_idx = 1`
-        zero_idx: `optional int32 zero_idx = 2`
+        scale_idx: Which operand of the instruction holds the scales, counted from 0.
+        zero_idx: Which operand of the instruction holds the zero points, if there are
+            any. It must differ from `scale_idx`.
         strides: `repeated int64 strides = 3`
         steps: `repeated int64 steps = 4`
     """
 
-    scale_idx: int = field(1, "int32", "`int32 scale_idx = 1`", json_name="scaleIdx")
+    scale_idx: int = field(
+        1,
+        "int32",
+        "Which operand of the instruction holds the scales, counted from 0.",
+        json_name="scaleIdx",
+    )
     zero_idx: int | None = field(
-        2, "int32", "`optional int32 zero_idx = 2`", json_name="zeroIdx", optional=True
+        2,
+        "int32",
+        "Which operand of the instruction holds the zero points, if there are any. It must differ from `scale_idx`.",
+        json_name="zeroIdx",
+        optional=True,
     )
     strides: list[int] = field(3, "int64", "`repeated int64 strides = 3`", repeated=True)
     steps: list[int] = field(4, "int64", "`repeated int64 steps = 4`", repeated=True)
@@ -1659,14 +1671,19 @@ class TriangularSolveOptions(Message, proto_name="xla.TriangularSolveOptions"):
     and a right-hand side b.
 
     Attributes:
-        left_side: True for a x = b, false for x a = b.
+        left_side: Whether a stands to the left of x in the product that equals b.
         lower: Which half of a holds the matrix: true for the one below the diagonal. The
             other half is never read.
-        unit_diagonal: Takes the diagonal of a to be all ones, without reading it.
+        unit_diagonal: Solves as if a had ones on its diagonal, whatever is stored there.
         transpose_a: What is done to a first.
     """
 
-    left_side: bool = field(1, "bool", "True for a x = b, false for x a = b.", json_name="leftSide")
+    left_side: bool = field(
+        1,
+        "bool",
+        "Whether a stands to the left of x in the product that equals b.",
+        json_name="leftSide",
+    )
     lower: bool = field(
         2,
         "bool",
@@ -1675,7 +1692,7 @@ class TriangularSolveOptions(Message, proto_name="xla.TriangularSolveOptions"):
     unit_diagonal: bool = field(
         3,
         "bool",
-        "Takes the diagonal of a to be all ones, without reading it.",
+        "Solves as if a had ones on its diagonal, whatever is stored there.",
         json_name="unitDiagonal",
     )
     transpose_a: TriangularSolveOptionsTranspose = field(
@@ -1737,14 +1754,16 @@ class Statistic(Message, proto_name="xla.Statistic"):
     """One figure about an instruction, to be shown in a drawing of the graph.
 
     Attributes:
-        stat_name: What was measured, such as a share of NaNs.
-        stat_val: The figure.
+        stat_name: What was measured, as one word of letters and digits.
+        stat_val: The figure, on a scale from 0 to 100.
     """
 
     stat_name: str = field(
-        1, "string", "What was measured, such as a share of NaNs.", json_name="statName"
+        1, "string", "What was measured, as one word of letters and digits.", json_name="statName"
     )
-    stat_val: float = field(2, "double", "The figure.", json_name="statVal")
+    stat_val: float = field(
+        2, "double", "The figure, on a scale from 0 to 100.", json_name="statVal"
+    )
 
 
 class StatisticsViz(Message, proto_name="xla.StatisticsViz"):
@@ -1802,8 +1821,10 @@ class MeshProto(Message, proto_name="xla.MeshProto"):
         axes: The grid's axes, outermost first. Their sizes multiply to the number of
             devices.
         device_ids: The devices in the grid's row-major order. Empty means 0, 1, 2 and so
-            on. With no axes, the single device that holds everything.
+            on, or the order of `iota_transform`. With no axes, the single device that holds
+            everything.
         iota_transform: A short form for an order of devices that is a transposed count.
+            It excludes `device_ids`.
     """
 
     axes: list[MeshProtoMeshAxis] = field(
@@ -1815,14 +1836,14 @@ class MeshProto(Message, proto_name="xla.MeshProto"):
     device_ids: list[int] = field(
         2,
         "int64",
-        "The devices in the grid's row-major order. Empty means 0, 1, 2 and so on. With no axes, the single device that holds everything.",
+        "The devices in the grid's row-major order. Empty means 0, 1, 2 and so on, or the order of `iota_transform`. With no axes, the single device that holds everything.",
         json_name="deviceIds",
         repeated=True,
     )
     iota_transform: MeshProtoIotaTransform | None = field(
         3,
         "xla.MeshProto.IotaTransform",
-        "A short form for an order of devices that is a transposed count.",
+        "A short form for an order of devices that is a transposed count. It excludes `device_ids`.",
         json_name="iotaTransform",
     )
 
@@ -1973,8 +1994,8 @@ class OpSharding(Message, proto_name="xla.OpSharding"):
         shard_group_id: With `is_shard_group`, the number that the tied instructions
             share.
         shard_group_type: With `is_shard_group`, how closely they are tied.
-        named_sharding: The sharding stated by the axes of a mesh, in place of the other
-            fields.
+        named_sharding: The sharding stated by the axes of a mesh. With it, the other
+            fields are ignored.
     """
 
     type: OpShardingType = field(
@@ -2066,7 +2087,7 @@ class OpSharding(Message, proto_name="xla.OpSharding"):
     named_sharding: NamedShardingProto | None = field(
         14,
         "xla.NamedShardingProto",
-        "The sharding stated by the axes of a mesh, in place of the other fields.",
+        "The sharding stated by the axes of a mesh. With it, the other fields are ignored.",
         json_name="namedSharding",
     )
 

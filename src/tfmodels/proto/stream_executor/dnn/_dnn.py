@@ -172,14 +172,14 @@ class ConvolutionMode(Enum):
 
     __proto_name__ = "stream_executor.dnn.ConvolutionMode"
     __proto_descriptions__ = {
-        "CROSS_CORRELATION": "It is not, as is usual in neural networks.",
-        "CONVOLUTION": "It is mirrored along each spatial axis, as in mathematics.",
+        "CROSS_CORRELATION": "The filter is applied as it is stored, as is usual in neural networks.",
+        "CONVOLUTION": "The filter is mirrored along each spatial axis first, as in mathematics.",
     }
 
     CROSS_CORRELATION = 0
-    """It is not, as is usual in neural networks."""
+    """The filter is applied as it is stored, as is usual in neural networks."""
     CONVOLUTION = 1
-    """It is mirrored along each spatial axis, as in mathematics."""
+    """The filter is mirrored along each spatial axis first, as in mathematics."""
 
 
 class ConvolutionKind(Enum):
@@ -309,8 +309,8 @@ class AlgorithmProto(Message, proto_name="stream_executor.dnn.AlgorithmProto"):
         math_type: Whether the algorithm may use Tensor Cores.
         tuning_knobs: The settings of a cuDNN engine, from knob type number to chosen
             value.
-        is_cudnn_frontend: Deprecated. True when `algo_id` is a cuDNN frontend engine
-            rather than an algorithm of the older API.
+        is_cudnn_frontend: Deprecated, and now ignored. In older files, true when
+            `algo_id` is a cuDNN frontend engine.
         workspace_size: The scratch memory needed, in bytes. Absent means not recorded,
             which differs from 0.
     """
@@ -338,7 +338,7 @@ class AlgorithmProto(Message, proto_name="stream_executor.dnn.AlgorithmProto"):
     is_cudnn_frontend: bool = field(
         5,
         "bool",
-        "Deprecated. True when `algo_id` is a cuDNN frontend engine rather than an algorithm of the older API.",
+        "Deprecated, and now ignored. In older files, true when `algo_id` is a cuDNN frontend engine.",
         json_name="isCudnnFrontend",
         deprecated=True,
     )

@@ -38,7 +38,8 @@ class EmbeddingInfo(Message, proto_name="tensorboard.projector.EmbeddingInfo"):
             fills it in if it is empty.
         sprite: Thumbnails to draw in place of the points.
         tensor_path: A file to read the vectors from instead of the checkpoint: a line for
-            each point, with tabs between the numbers.
+            each point, with tabs between the numbers. A binary file also works, with
+            `tensor_shape`.
     """
 
     tensor_name: str = field(
@@ -72,7 +73,7 @@ class EmbeddingInfo(Message, proto_name="tensorboard.projector.EmbeddingInfo"):
     tensor_path: str = field(
         6,
         "string",
-        "A file to read the vectors from instead of the checkpoint: a line for each point, with tabs between the numbers.",
+        "A file to read the vectors from instead of the checkpoint: a line for each point, with tabs between the numbers. A binary file also works, with `tensor_shape`.",
         json_name="tensorPath",
     )
 
@@ -84,9 +85,11 @@ class ProjectorConfig(Message, proto_name="tensorboard.projector.ProjectorConfig
     Attributes:
         model_checkpoint_path: The checkpoint to read embeddings from, as a path prefix.
             Empty means the latest one in the log directory.
-        embeddings: The embeddings, whose files may be named relative to the config.
-            TensorBoard adds the checkpoint's other variables that have two axes.
-        model_checkpoint_dir: `string model_checkpoint_dir = 3`
+        embeddings: The embeddings. Their files must lie within the config's directory,
+            from which relative paths start. TensorBoard adds the checkpoint's other variables
+            that have two axes.
+        model_checkpoint_dir: Meant as a directory whose newest checkpoint is used, but
+            TensorBoard does not read it. Use `model_checkpoint_path`.
     """
 
     model_checkpoint_path: str = field(
@@ -98,9 +101,12 @@ class ProjectorConfig(Message, proto_name="tensorboard.projector.ProjectorConfig
     embeddings: list[EmbeddingInfo] = field(
         2,
         "tensorboard.projector.EmbeddingInfo",
-        "The embeddings, whose files may be named relative to the config. TensorBoard adds the checkpoint's other variables that have two axes.",
+        "The embeddings. Their files must lie within the config's directory, from which relative paths start. TensorBoard adds the checkpoint's other variables that have two axes.",
         repeated=True,
     )
     model_checkpoint_dir: str = field(
-        3, "string", "`string model_checkpoint_dir = 3`", json_name="modelCheckpointDir"
+        3,
+        "string",
+        "Meant as a directory whose newest checkpoint is used, but TensorBoard does not read it. Use `model_checkpoint_path`.",
+        json_name="modelCheckpointDir",
     )

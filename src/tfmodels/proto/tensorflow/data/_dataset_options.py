@@ -72,13 +72,13 @@ class AutotuneOptions(Message, proto_name="tensorflow.data.AutotuneOptions"):
 
     Attributes:
         enabled: False turns tuning off. Absent means true.
-        cpu_budget: How many cores the tuner plans for. Absent or 0 means all that the
-            process may use.
+        cpu_budget: How many cores the tuner plans for. Absent means all that the process
+            may use.
         ram_budget: How many bytes the tuned buffers may hold. Absent or 0 means half of
             the free memory.
         autotune_algorithm: How the tuner searches.
-        initial_parallelism: The number of parallel calls with which a tuned step starts.
-            A low one spares memory at the start.
+        initial_parallelism: The number of parallel calls with which a tuned step starts;
+            16 if absent. A low one spares memory at the start.
         min_parallelism: The fewest parallel calls to which the tuner may reduce a `map`
             or a `batch`.
     """
@@ -89,7 +89,7 @@ class AutotuneOptions(Message, proto_name="tensorflow.data.AutotuneOptions"):
     cpu_budget: int | None = field(
         2,
         "int32",
-        "How many cores the tuner plans for. Absent or 0 means all that the process may use.",
+        "How many cores the tuner plans for. Absent means all that the process may use.",
         json_name="cpuBudget",
         oneof="optional_cpu_budget",
     )
@@ -111,7 +111,7 @@ class AutotuneOptions(Message, proto_name="tensorflow.data.AutotuneOptions"):
     initial_parallelism: int | None = field(
         5,
         "int64",
-        "The number of parallel calls with which a tuned step starts. A low one spares memory at the start.",
+        "The number of parallel calls with which a tuned step starts; 16 if absent. A low one spares memory at the start.",
         json_name="initialParallelism",
         oneof="optional_initial_parallelism",
     )
@@ -184,15 +184,15 @@ class OptimizationOptions(Message, proto_name="tensorflow.data.OptimizationOptio
             no state. On by default.
         noop_elimination: Removes steps that change nothing, such as `skip(0)`. On by
             default.
-        parallel_batch: Copies elements into a batch on several threads.
+        parallel_batch: Copies elements into a batch on several threads. On by default.
         shuffle_and_repeat_fusion: Joins a `shuffle` and the `repeat` after it, which
             avoids a stall between epochs. On by default.
         filter_parallelization: Runs a `filter` on several elements at once if its test
             has no state. Off by default.
         inject_prefetch: Adds a `prefetch` to a pipeline whose last step does not work
             ahead. On by default.
-        seq_interleave_prefetch: Turns a parallel `interleave` into a sequential one whose
-            inputs each prefetch. Off by default.
+        seq_interleave_prefetch: Turns a parallel `interleave` that is deterministic into
+            a sequential one whose inputs each prefetch. Off by default.
     """
 
     apply_default_optimizations: bool | None = field(
@@ -247,7 +247,7 @@ class OptimizationOptions(Message, proto_name="tensorflow.data.OptimizationOptio
     parallel_batch: bool | None = field(
         15,
         "bool",
-        "Copies elements into a batch on several threads.",
+        "Copies elements into a batch on several threads. On by default.",
         json_name="parallelBatch",
         oneof="optional_parallel_batch",
     )
@@ -275,7 +275,7 @@ class OptimizationOptions(Message, proto_name="tensorflow.data.OptimizationOptio
     seq_interleave_prefetch: bool | None = field(
         21,
         "bool",
-        "Turns a parallel `interleave` into a sequential one whose inputs each prefetch. Off by default.",
+        "Turns a parallel `interleave` that is deterministic into a sequential one whose inputs each prefetch. Off by default.",
         json_name="seqInterleavePrefetch",
         oneof="optional_seq_interleave_prefetch",
     )
@@ -338,7 +338,8 @@ class Options(Message, proto_name="tensorflow.data.Options"):
             on state outside itself.
         autotune_options: How parallelism and buffer sizes are tuned as it runs.
         symbolic_checkpoint: Makes an iterator's checkpoint hold positions in the sources
-            instead of buffered elements. Steps that reorder elements may not support it.
+            instead of buffered elements. It needs a pipeline that keeps its elements in
+            order.
         warm_start: Begins to fill buffers as soon as an iterator is made, before any
             element is asked for.
         dataset_name: A label by which to recognise the pipeline when debugging.
@@ -394,7 +395,7 @@ class Options(Message, proto_name="tensorflow.data.Options"):
     symbolic_checkpoint: bool | None = field(
         8,
         "bool",
-        "Makes an iterator's checkpoint hold positions in the sources instead of buffered elements. Steps that reorder elements may not support it.",
+        "Makes an iterator's checkpoint hold positions in the sources instead of buffered elements. It needs a pipeline that keeps its elements in order.",
         json_name="symbolicCheckpoint",
         oneof="optional_symbolic_checkpoint",
     )

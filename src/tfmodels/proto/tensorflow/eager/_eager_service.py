@@ -39,12 +39,13 @@ class Operation(Message, proto_name="tensorflow.eager.Operation"):
 
     Attributes:
         id: A number that the client picks and must not reuse within the context. Later
-            items address the results by it.
+            items address the results by it. With -1 the results come back in the response
+            instead.
         name: The op type, such as `MatMul`, or the name of a registered function.
         inputs: Input handles as older TensorFlow wrote them. Replaced by `op_inputs`,
             which can also carry tensor values.
-        control_op_ids: The `id` of each earlier operation that should finish before this
-            one starts.
+        control_op_ids: The `id` of earlier operations to wait for, should a worker
+            reorder its queue. TensorFlow's own worker does not read it.
         attrs: The attr values for this call by attr name, such as `T` or `transpose_a`.
         device: Where to run, such as `/job:worker/replica:0/task:1/device:GPU:0`.
         is_component_function: True when the callee is one partition of a function that
@@ -58,7 +59,7 @@ class Operation(Message, proto_name="tensorflow.eager.Operation"):
     id: int = field(
         1,
         "int64",
-        "A number that the client picks and must not reuse within the context. Later items address the results by it.",
+        "A number that the client picks and must not reuse within the context. Later items address the results by it. With -1 the results come back in the response instead.",
     )
     name: str = field(
         2, "string", "The op type, such as `MatMul`, or the name of a registered function."
@@ -73,7 +74,7 @@ class Operation(Message, proto_name="tensorflow.eager.Operation"):
     control_op_ids: list[int] = field(
         4,
         "int64",
-        "The `id` of each earlier operation that should finish before this one starts.",
+        "The `id` of earlier operations to wait for, should a worker reorder its queue. TensorFlow's own worker does not read it.",
         json_name="controlOpIds",
         repeated=True,
     )
@@ -353,8 +354,10 @@ class QueueResponse(Message, proto_name="tensorflow.eager.QueueResponse"):
 
     Attributes:
         shape: The shape of each output, which itself stays on the worker.
-        tensor: The values of outputs that are sent back instead of kept.
-        device: The full name of the device that holds each output. May be empty.
+        tensor: The outputs themselves, in place of `shape`, when the operation's `id` was
+            -1.
+        device: For a function, the full name of the device that holds each output. A
+            primitive op leaves it empty.
     """
 
     shape: list[TensorShapeProto] = field(
@@ -366,13 +369,13 @@ class QueueResponse(Message, proto_name="tensorflow.eager.QueueResponse"):
     tensor: list[TensorProto] = field(
         2,
         "tensorflow.TensorProto",
-        "The values of outputs that are sent back instead of kept.",
+        "The outputs themselves, in place of `shape`, when the operation's `id` was -1.",
         repeated=True,
     )
     device: list[str] = field(
         3,
         "string",
-        "The full name of the device that holds each output. May be empty.",
+        "For a function, the full name of the device that holds each output. A primitive op leaves it empty.",
         repeated=True,
     )
 
@@ -393,8 +396,7 @@ class CreateContextRequest(Message, proto_name="tensorflow.eager.CreateContextRe
             later gets the current count.
         lazy_copy_remote_function_inputs: From older TensorFlow, where true meant that a
             function's remote inputs were fetched only by the device that used them.
-        clear_existing_contexts: Makes the worker first drop the contexts that it has,
-            with their resources.
+        clear_existing_contexts: Asks the worker to drop the contexts that it already has.
     """
 
     server_def: ServerDef | None = field(
@@ -446,7 +448,7 @@ class CreateContextRequest(Message, proto_name="tensorflow.eager.CreateContextRe
     clear_existing_contexts: bool = field(
         10,
         "bool",
-        "Makes the worker first drop the contexts that it has, with their resources.",
+        "Asks the worker to drop the contexts that it already has.",
         json_name="clearExistingContexts",
     )
 

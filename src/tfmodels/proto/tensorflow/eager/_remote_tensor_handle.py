@@ -33,9 +33,9 @@ class RemoteTensorHandle(Message, proto_name="tensorflow.eager.RemoteTensorHandl
         op_id: The id of the operation, or of the upload, that the tensor comes from.
         output_num: The position of the tensor among that operation's outputs, counted
             from 0.
-        device: The full name of the device that holds the tensor.
+        device: The full name of the device that holds the tensor. It is required.
         op_device: The device that ran the producing operation, which may differ from
-            `device`. May be empty.
+            `device`. It may be empty for a function that spans several devices.
         dtype: The element type of the referenced tensor.
         resource_dtypes_and_shapes: For a `DT_RESOURCE` tensor, what the resource holds,
             such as a variable's type and shape.
@@ -53,11 +53,13 @@ class RemoteTensorHandle(Message, proto_name="tensorflow.eager.RemoteTensorHandl
         "The position of the tensor among that operation's outputs, counted from 0.",
         json_name="outputNum",
     )
-    device: str = field(3, "string", "The full name of the device that holds the tensor.")
+    device: str = field(
+        3, "string", "The full name of the device that holds the tensor. It is required."
+    )
     op_device: str = field(
         4,
         "string",
-        "The device that ran the producing operation, which may differ from `device`. May be empty.",
+        "The device that ran the producing operation, which may differ from `device`. It may be empty for a function that spans several devices.",
         json_name="opDevice",
     )
     dtype: DataType = field(

@@ -116,7 +116,8 @@ class XLine(Message, proto_name="tensorflow.profiler.XLine"):
     """One timeline of a plane, such as a thread or a GPU stream.
 
     Attributes:
-        id: Identifies the line within its plane, as a thread or stream id does.
+        id: The thread, stream or other source. Several lines of a plane may have the
+            same, and then continue one timeline.
         name: What the line is, such as the thread's name.
         timestamp_ns: The moment from which its events' offsets count, in nanoseconds:
             since 1970 or, once a capture is normalized, since it began.
@@ -130,7 +131,9 @@ class XLine(Message, proto_name="tensorflow.profiler.XLine"):
     """
 
     id: int = field(
-        1, "int64", "Identifies the line within its plane, as a thread or stream id does."
+        1,
+        "int64",
+        "The thread, stream or other source. Several lines of a plane may have the same, and then continue one timeline.",
     )
     name: str = field(2, "string", "What the line is, such as the thread's name.")
     timestamp_ns: int = field(

@@ -12,12 +12,12 @@ class Class(Message, proto_name="tensorflow.serving.Class"):
 
     Attributes:
         label: Its name. Empty if the model gives only scores.
-        score: How well it fits; higher is better. It need not be a probability.
+        score: The number that the model gives the class, which need not be a probability.
     """
 
     label: str = field(1, "string", "Its name. Empty if the model gives only scores.")
     score: float = field(
-        2, "float", "How well it fits; higher is better. It need not be a probability."
+        2, "float", "The number that the model gives the class, which need not be a probability."
     )
 
 
@@ -25,11 +25,14 @@ class Classifications(Message, proto_name="tensorflow.serving.Classifications"):
     """The classes of one example.
 
     Attributes:
-        classes: In the order in which the model gives them.
+        classes: Each class that the model names for the example, with its score.
     """
 
     classes: list[Class] = field(
-        1, "tensorflow.serving.Class", "In the order in which the model gives them.", repeated=True
+        1,
+        "tensorflow.serving.Class",
+        "Each class that the model names for the example, with its score.",
+        repeated=True,
     )
 
 
@@ -52,15 +55,14 @@ class ClassificationRequest(Message, proto_name="tensorflow.serving.Classificati
     """A call of `Classify`, which scores examples by class.
 
     Attributes:
-        model_spec: The model, and a signature whose method is
-            `tensorflow/serving/classify`.
+        model_spec: The model, and one of its signatures that classifies.
         input: The examples.
     """
 
     model_spec: ModelSpec | None = field(
         1,
         "tensorflow.serving.ModelSpec",
-        "The model, and a signature whose method is `tensorflow/serving/classify`.",
+        "The model, and one of its signatures that classifies.",
         json_name="modelSpec",
     )
     input: Input | None = field(2, "tensorflow.serving.Input", "The examples.")

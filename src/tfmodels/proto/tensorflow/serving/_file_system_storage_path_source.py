@@ -114,8 +114,8 @@ class FileSystemStoragePathSourceConfig(
     `ModelServerConfig`.
 
     Attributes:
-        file_system_poll_wait_seconds: The pause between looks at the directories. 0 looks
-            only once; a negative number never does, which is for tests.
+        file_system_poll_wait_seconds: The pause between looks at the directories, in
+            seconds. With 0 there is one look, and with a negative number none.
         fail_if_zero_versions_at_startup: Deprecated. Use
             `servable_versions_always_present`.
         servables: The directories, one for each model.
@@ -126,7 +126,7 @@ class FileSystemStoragePathSourceConfig(
     file_system_poll_wait_seconds: int = field(
         3,
         "int64",
-        "The pause between looks at the directories. 0 looks only once; a negative number never does, which is for tests.",
+        "The pause between looks at the directories, in seconds. With 0 there is one look, and with a negative number none.",
         json_name="fileSystemPollWaitSeconds",
     )
     fail_if_zero_versions_at_startup: bool = field(

@@ -12,13 +12,13 @@ class SignatureDefMap(Message, proto_name="tensorflow.serving.SignatureDefMap"):
     """All the signatures of a model.
 
     Attributes:
-        signature_def: By name, such as `serving_default`.
+        signature_def: The signatures by name, such as `serving_default`.
     """
 
     signature_def: dict[str, SignatureDef] = field(
         1,
         "tensorflow.SignatureDef",
-        "By name, such as `serving_default`.",
+        "The signatures by name, such as `serving_default`.",
         json_name="signatureDef",
         key="string",
     )

@@ -10,11 +10,14 @@ class ExampleList(Message, proto_name="tensorflow.serving.ExampleList"):
     """Examples that are each scored alone.
 
     Attributes:
-        examples: Results come back in this order.
+        examples: The examples, in the order in which their results come back.
     """
 
     examples: list[Example] = field(
-        1, "tensorflow.Example", "Results come back in this order.", repeated=True
+        1,
+        "tensorflow.Example",
+        "The examples, in the order in which their results come back.",
+        repeated=True,
     )
 
 

@@ -14,11 +14,12 @@ class LogMetadata(Message, proto_name="tensorflow.serving.LogMetadata"):
         model_spec: The model that was called.
         sampling_config: How calls were chosen for the log.
         saved_model_tags: The tags of the meta graph that answered.
-        timestamp_secs: When, in seconds since 1970.
+        timestamp_secs: The time of the call, in seconds since 1970.
         dc: The data centre of the server.
         request_origin: Where the request came from.
         request_criticality: How important the request was marked as.
-        safe_aggregation_privacy_key: `int64 safe_aggregation_privacy_key = 8`
+        safe_aggregation_privacy_key: A number by which records can be grouped when a log
+            is made anonymous.
     """
 
     model_spec: ModelSpec | None = field(
@@ -38,7 +39,7 @@ class LogMetadata(Message, proto_name="tensorflow.serving.LogMetadata"):
         repeated=True,
     )
     timestamp_secs: int = field(
-        4, "int64", "When, in seconds since 1970.", json_name="timestampSecs"
+        4, "int64", "The time of the call, in seconds since 1970.", json_name="timestampSecs"
     )
     dc: str = field(5, "string", "The data centre of the server.")
     request_origin: str = field(
@@ -50,6 +51,6 @@ class LogMetadata(Message, proto_name="tensorflow.serving.LogMetadata"):
     safe_aggregation_privacy_key: int = field(
         8,
         "int64",
-        "`int64 safe_aggregation_privacy_key = 8`",
+        "A number by which records can be grouped when a log is made anonymous.",
         json_name="safeAggregationPrivacyKey",
     )

@@ -26,28 +26,14 @@ class SamplingConfigAttributes(Enum):
 
 
 class PerTaskSamplingConfig(Message, proto_name="tensorflow.serving.PerTaskSamplingConfig"):
-    """A logging rate for particular tasks of a serving job.
+    """`message tensorflow.serving.PerTaskSamplingConfig`"""
 
-    Attributes:
-        dc: The data center that the rate applies to.
-        task_index: The task that the rate applies to. Absent is distinct from task 0.
-        sampling_rate: The chance that a request is logged there, from 0 (never) to 1
-            (always).
-    """
-
-    dc: str = field(1, "string", "The data center that the rate applies to.")
+    dc: str = field(1, "string", "`string dc = 1`")
     task_index: int | None = field(
-        2,
-        "int32",
-        "The task that the rate applies to. Absent is distinct from task 0.",
-        json_name="taskIndex",
-        optional=True,
+        2, "int32", "`optional int32 task_index = 2`", json_name="taskIndex", optional=True
     )
     sampling_rate: float = field(
-        3,
-        "double",
-        "The chance that a request is logged there, from 0 (never) to 1 (always).",
-        json_name="samplingRate",
+        3, "double", "`double sampling_rate = 3`", json_name="samplingRate"
     )
 
 
@@ -58,7 +44,8 @@ class SamplingConfig(Message, proto_name="tensorflow.serving.SamplingConfig"):
         sampling_rate: The chance that a request is logged, from 0 (never) to 1 (always).
         attributes: Extra details to record, as a bit mask: 1 for the origin of the
             request, 2 for its criticality.
-        per_task_sampling_configs: Separate rates for particular server tasks.
+        per_task_sampling_configs: `repeated tensorflow.serving.PerTaskSamplingConfig
+            per_task_sampling_configs = 3`
     """
 
     sampling_rate: float = field(
@@ -75,7 +62,7 @@ class SamplingConfig(Message, proto_name="tensorflow.serving.SamplingConfig"):
     per_task_sampling_configs: list[PerTaskSamplingConfig] = field(
         3,
         "tensorflow.serving.PerTaskSamplingConfig",
-        "Separate rates for particular server tasks.",
+        "`repeated tensorflow.serving.PerTaskSamplingConfig per_task_sampling_configs = 3`",
         json_name="perTaskSamplingConfigs",
         repeated=True,
     )

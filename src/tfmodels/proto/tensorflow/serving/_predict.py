@@ -50,8 +50,8 @@ class PredictStreamedOptions(Message, proto_name="tensorflow.serving.PredictStre
             part.
         split_dimensions: The axis along which each input's parts are joined, by input
             name. An unlisted input keeps its value from the first part.
-        return_single_response: True asks for the whole result in one response rather than
-            in pieces. Keep it the same throughout a stream.
+        return_single_response: Stops the server from answering in pieces. All the
+            messages of a stream should agree on it.
     """
 
     request_state: PredictStreamedOptionsRequestState = field(
@@ -71,7 +71,7 @@ class PredictStreamedOptions(Message, proto_name="tensorflow.serving.PredictStre
     return_single_response: bool = field(
         3,
         "bool",
-        "True asks for the whole result in one response rather than in pieces. Keep it the same throughout a stream.",
+        "Stops the server from answering in pieces. All the messages of a stream should agree on it.",
         json_name="returnSingleResponse",
     )
 
@@ -93,11 +93,11 @@ class PredictRequestRequestOptions(
     and decoding separately.
 
     Attributes:
-        client_id: An opaque key shared by related requests, which a server may use for
-            routing or caching.
+        client_id: Says whom the request is for, such as one user, so that a server can
+            keep that one's requests together.
         deterministic_mode: Asks the server to make numeric results more repeatable.
-        return_additional_arrays_from_prefill: Asks for any extra arrays that the prefill
-            stage produced, on servers that run that stage separately.
+        return_additional_arrays_from_prefill: Has the response carry the prefill stage's
+            further arrays too. It needs a server that runs prefill and decoding separately.
         return_stoptokens: `repeated int64 return_stoptokens = 4`
         max_cache_length: `optional int64 max_cache_length = 6`
         return_all_stoptokens: `optional bool return_all_stoptokens = 9`
@@ -108,7 +108,7 @@ class PredictRequestRequestOptions(
     client_id: bytes | None = field(
         1,
         "bytes",
-        "An opaque key shared by related requests, which a server may use for routing or caching.",
+        "Says whom the request is for, such as one user, so that a server can keep that one's requests together.",
         json_name="clientId",
         optional=True,
     )
@@ -123,7 +123,7 @@ class PredictRequestRequestOptions(
     return_additional_arrays_from_prefill: bool | None = field(
         3,
         "bool",
-        "Asks for any extra arrays that the prefill stage produced, on servers that run that stage separately.",
+        "Has the response carry the prefill stage's further arrays too. It needs a server that runs prefill and decoding separately.",
         json_name="returnAdditionalArraysFromPrefill",
         optional=True,
     )
@@ -165,8 +165,7 @@ class PredictRequest(Message, proto_name="tensorflow.serving.PredictRequest"):
         output_filter: The signature outputs wanted, by name. Empty asks for all of them.
         predict_streamed_options: How this message combines with others on a streaming
             call.
-        client_id: An opaque key shared by related requests, which a server may use for
-            routing or caching. `request_options` has the same field.
+        client_id: The earlier place of `request_options.client_id`.
         request_options: Further hints for servers that support them.
     """
 
@@ -198,7 +197,7 @@ class PredictRequest(Message, proto_name="tensorflow.serving.PredictRequest"):
     client_id: bytes | None = field(
         6,
         "bytes",
-        "An opaque key shared by related requests, which a server may use for routing or caching. `request_options` has the same field.",
+        "The earlier place of `request_options.client_id`.",
         json_name="clientId",
         optional=True,
     )

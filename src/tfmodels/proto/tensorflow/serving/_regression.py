@@ -36,15 +36,14 @@ class RegressionRequest(Message, proto_name="tensorflow.serving.RegressionReques
     """A call of `Regress`, which gives a number for each example.
 
     Attributes:
-        model_spec: The model, and a signature whose method is
-            `tensorflow/serving/regress`.
+        model_spec: The model, and one of its signatures that regresses.
         input: The examples.
     """
 
     model_spec: ModelSpec | None = field(
         1,
         "tensorflow.serving.ModelSpec",
-        "The model, and a signature whose method is `tensorflow/serving/regress`.",
+        "The model, and one of its signatures that regresses.",
         json_name="modelSpec",
     )
     input: Input | None = field(2, "tensorflow.serving.Input", "The examples.")

@@ -70,8 +70,8 @@ class BatchingParameters(Message, proto_name="tensorflow.serving.BatchingParamet
             together. At least 1; absent means one for each core.
         thread_pool_name: The name of those threads, as profilers show it; `batch_threads`
             if absent.
-        allowed_batch_sizes: The sizes to which batches are padded, ascending, and ending
-            with the largest batch that can run. With none, any size is used.
+        allowed_batch_sizes: The sizes to which batches are padded, ascending. The last
+            must equal `max_batch_size`. With none, any size is used.
         pad_variable_length_inputs: Pads inputs that differ in their later dimensions, so
             that they can share a batch.
         enable_large_batch_splitting: Spreads a request over several batches, each of at
@@ -113,7 +113,7 @@ class BatchingParameters(Message, proto_name="tensorflow.serving.BatchingParamet
     allowed_batch_sizes: list[int] = field(
         6,
         "int64",
-        "The sizes to which batches are padded, ascending, and ending with the largest batch that can run. With none, any size is used.",
+        "The sizes to which batches are padded, ascending. The last must equal `max_batch_size`. With none, any size is used.",
         json_name="allowedBatchSizes",
         repeated=True,
     )
@@ -172,13 +172,13 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
         num_tflite_pools: How many pools of TFLite interpreters a model has.
         wrap_session_with_no_threading_params: Makes the session ignore any thread pools
             that a caller passes with a run. It also turns `batching_parameters` off.
-        enable_per_model_batching_params: Lets a model bring its own batching parameters,
-            in `assets.extra/batching_params.pbtxt`. It needs `batching_parameters` to be
-            present.
+        enable_per_model_batching_params: Takes each model's batching parameters from a
+            `batching_params.pbtxt` beside its `saved_model.pb`. A model without that file is
+            not batched. It needs `batching_parameters` to be present.
         enable_saved_model_config: Lets a model bring session settings of its own, in
             `assets.extra/saved_model_config.pb`.
-        mixed_precision: The lower precision in which to compute where that is safe, such
-            as `bfloat16`. Empty changes nothing.
+        mixed_precision: `bfloat16` turns on automatic mixed precision in that type, as
+            the server's flag `--mixed_precision` does.
     """
 
     session_target: str = field(
@@ -295,7 +295,7 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
     enable_per_model_batching_params: bool = field(
         789,
         "bool",
-        "Lets a model bring its own batching parameters, in `assets.extra/batching_params.pbtxt`. It needs `batching_parameters` to be present.",
+        "Takes each model's batching parameters from a `batching_params.pbtxt` beside its `saved_model.pb`. A model without that file is not batched. It needs `batching_parameters` to be present.",
         json_name="enablePerModelBatchingParams",
     )
     enable_saved_model_config: bool = field(
@@ -307,6 +307,6 @@ class SessionBundleConfig(Message, proto_name="tensorflow.serving.SessionBundleC
     mixed_precision: str = field(
         791,
         "string",
-        "The lower precision in which to compute where that is safe, such as `bfloat16`. Empty changes nothing.",
+        "`bfloat16` turns on automatic mixed precision in that type, as the server's flag `--mixed_precision` does.",
         json_name="mixedPrecision",
     )

@@ -16,9 +16,9 @@ class SessionRunRequest(Message, proto_name="tensorflow.serving.SessionRunReques
         feed: The tensors to feed.
         fetch: The names of the tensors to return.
         target: The names of nodes to run for their effect alone.
-        options: The settings of this run.
-        tensor_name_is_alias: The names in `feed` and `fetch` are the signature's keys,
-            and not the graph's own names.
+        options: Meant for the settings of this run, but Serving does not act on them.
+        tensor_name_is_alias: The names in `feed`, `fetch` and `target` are the
+            signature's keys, and not the graph's own names.
     """
 
     model_spec: ModelSpec | None = field(
@@ -34,11 +34,15 @@ class SessionRunRequest(Message, proto_name="tensorflow.serving.SessionRunReques
     target: list[str] = field(
         4, "string", "The names of nodes to run for their effect alone.", repeated=True
     )
-    options: RunOptions | None = field(5, "tensorflow.RunOptions", "The settings of this run.")
+    options: RunOptions | None = field(
+        5,
+        "tensorflow.RunOptions",
+        "Meant for the settings of this run, but Serving does not act on them.",
+    )
     tensor_name_is_alias: bool = field(
         6,
         "bool",
-        "The names in `feed` and `fetch` are the signature's keys, and not the graph's own names.",
+        "The names in `feed`, `fetch` and `target` are the signature's keys, and not the graph's own names.",
         json_name="tensorNameIsAlias",
     )
 
@@ -48,7 +52,7 @@ class SessionRunResponse(Message, proto_name="tensorflow.serving.SessionRunRespo
 
     Attributes:
         tensor: The fetched tensors.
-        metadata: The traces and graphs that the request's options asked for.
+        metadata: The place for traces and graphs that the request's `options` ask for.
         model_spec: The model and version that answered.
     """
 
@@ -56,7 +60,9 @@ class SessionRunResponse(Message, proto_name="tensorflow.serving.SessionRunRespo
         1, "tensorflow.NamedTensorProto", "The fetched tensors.", repeated=True
     )
     metadata: RunMetadata | None = field(
-        2, "tensorflow.RunMetadata", "The traces and graphs that the request's options asked for."
+        2,
+        "tensorflow.RunMetadata",
+        "The place for traces and graphs that the request's `options` ask for.",
     )
     model_spec: ModelSpec | None = field(
         3,

@@ -39,8 +39,8 @@ class AutotuneTargetKey(Message, proto_name="xla.autotuner.AutotuneTargetKey"):
 
     Attributes:
         device: A hash of the GPU's properties, as 16 hexadecimal digits.
-        explicit_version: A label that the user picks, and changes to stop using earlier
-            entries. Often empty.
+        explicit_version: A label that has to match like the rest, so that changing it
+            sets earlier entries aside. Often empty.
         hlo_fingerprint: A hash of the instruction, as 32 hexadecimal digits.
     """
 
@@ -48,7 +48,7 @@ class AutotuneTargetKey(Message, proto_name="xla.autotuner.AutotuneTargetKey"):
     explicit_version: str = field(
         2,
         "string",
-        "A label that the user picks, and changes to stop using earlier entries. Often empty.",
+        "A label that has to match like the rest, so that changing it sets earlier entries aside. Often empty.",
         json_name="explicitVersion",
     )
     hlo_fingerprint: str = field(
@@ -63,18 +63,22 @@ class AutotuneEnvironmentKey(Message, proto_name="xla.autotuner.AutotuneEnvironm
     """The compiler that a stored choice was measured with.
 
     Attributes:
-        codegen_version: A hash of the versions of all the backends.
-        codegen_options_fingerprint: A hash of the XLA flags that affect the generated
-            code.
+        codegen_version: A hash of the versions of all the backends, as 16 hexadecimal
+            digits.
+        codegen_options_fingerprint: A hash of XLA's compiler flags. Empty if the cache
+            that wrote it does loose lookups.
     """
 
     codegen_version: str = field(
-        1, "string", "A hash of the versions of all the backends.", json_name="codegenVersion"
+        1,
+        "string",
+        "A hash of the versions of all the backends, as 16 hexadecimal digits.",
+        json_name="codegenVersion",
     )
     codegen_options_fingerprint: str = field(
         2,
         "string",
-        "A hash of the XLA flags that affect the generated code.",
+        "A hash of XLA's compiler flags. Empty if the cache that wrote it does loose lookups.",
         json_name="codegenOptionsFingerprint",
     )
 
@@ -84,8 +88,8 @@ class AutotuneKey(Message, proto_name="xla.autotuner.AutotuneKey"):
 
     Attributes:
         target: The part that must always match.
-        environment: The part that must also match in a strict lookup. A loose one
-            compares only the winning backend's version.
+        environment: The part that must also match in a strict lookup. A loose one accepts
+            the same `codegen_version`, or else the same version of the winning backend.
     """
 
     target: AutotuneTargetKey | None = field(
@@ -94,7 +98,7 @@ class AutotuneKey(Message, proto_name="xla.autotuner.AutotuneKey"):
     environment: AutotuneEnvironmentKey | None = field(
         2,
         "xla.autotuner.AutotuneEnvironmentKey",
-        "The part that must also match in a strict lookup. A loose one compares only the winning backend's version.",
+        "The part that must also match in a strict lookup. A loose one accepts the same `codegen_version`, or else the same version of the winning backend.",
     )
 
 
@@ -104,7 +108,7 @@ class AutotuneValue(Message, proto_name="xla.autotuner.AutotuneValue"):
     Attributes:
         optimal_config: The backend and its settings.
         optimal_backend_version: That backend's version at the time, such as `9.19.0` for
-            cuDNN. A loose lookup requires the same.
+            cuDNN. A loose lookup accepts the entry as long as this is current.
     """
 
     optimal_config: Config | None = field(
@@ -113,7 +117,7 @@ class AutotuneValue(Message, proto_name="xla.autotuner.AutotuneValue"):
     optimal_backend_version: str = field(
         2,
         "string",
-        "That backend's version at the time, such as `9.19.0` for cuDNN. A loose lookup requires the same.",
+        "That backend's version at the time, such as `9.19.0` for cuDNN. A loose lookup accepts the entry as long as this is current.",
         json_name="optimalBackendVersion",
     )
 

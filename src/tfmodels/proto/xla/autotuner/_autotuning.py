@@ -16,7 +16,7 @@ class FailedConfigsFailureKind(Enum):
         "COMPILATION_FAILED": "No kernel could be built from it.",
         "EXECUTION_FAILED": "Its kernel gave an error when it was run.",
         "REDZONE_CHECK_FAILED": "The guard bytes around a buffer changed, which reveals an out-of-bounds write.",
-        "WRONG_RESULTS": "Its output did not agree with that of the reference.",
+        "WRONG_RESULTS": "It ran, but failed the comparison of outputs with another candidate.",
     }
 
     FAILURE_KIND_UNSPECIFIED = 0
@@ -28,7 +28,7 @@ class FailedConfigsFailureKind(Enum):
     REDZONE_CHECK_FAILED = 3
     """The guard bytes around a buffer changed, which reveals an out-of-bounds write."""
     WRONG_RESULTS = 4
-    """Its output did not agree with that of the reference."""
+    """It ran, but failed the comparison of outputs with another candidate."""
 
 
 class ConfigProfile(Message, proto_name="xla.autotuner.ConfigProfile"):
@@ -103,15 +103,15 @@ class InstructionRawConfigProfiles(
 
 
 class AllRawConfigProfiles(Message, proto_name="xla.autotuner.AllRawConfigProfiles"):
-    """Every measurement that XLA's autotuner made, as `--xla_gpu_dump_autotune_logs_to` writes
-    them.
+    """Every measurement that XLA's autotuner made, in the newer of the two formats that
+    `--xla_gpu_dump_autotune_logs_to` writes. The older is `AutotuningLogs`.
 
     Attributes:
         device: A hash of the GPU's properties, as 16 hexadecimal digits.
-        explicit_version: The user's label for the cache entries. Often empty.
+        explicit_version: The label that the cache's keys have under the same name. Often
+            empty.
         codegen_version: A hash of `per_backend_versions`.
-        codegen_options_fingerprint: A hash of the XLA flags that affect the generated
-            code.
+        codegen_options_fingerprint: A hash of XLA's compiler flags.
         per_backend_versions: The version of each backend, under its name, such as
             `CUDNN`.
         instruction_profiles: One entry for each tuned instruction.
@@ -121,17 +121,14 @@ class AllRawConfigProfiles(Message, proto_name="xla.autotuner.AllRawConfigProfil
     explicit_version: str = field(
         2,
         "string",
-        "The user's label for the cache entries. Often empty.",
+        "The label that the cache's keys have under the same name. Often empty.",
         json_name="explicitVersion",
     )
     codegen_version: str = field(
         3, "string", "A hash of `per_backend_versions`.", json_name="codegenVersion"
     )
     codegen_options_fingerprint: str = field(
-        4,
-        "string",
-        "A hash of the XLA flags that affect the generated code.",
-        json_name="codegenOptionsFingerprint",
+        4, "string", "A hash of XLA's compiler flags.", json_name="codegenOptionsFingerprint"
     )
     per_backend_versions: dict[str, str] = field(
         5,

@@ -12,13 +12,13 @@ class Backend(Enum):
     __proto_name__ = "xla.autotuner.Backend"
     __proto_descriptions__ = {
         "UNSPECIFIED_BACKEND": "Not stated.",
-        "CUDNN": "NVIDIA's DNN library, for convolutions and some fusions.",
-        "TRITON": "Matrix multiplications that the Triton compiler generates.",
+        "CUDNN": "NVIDIA's DNN library.",
+        "TRITON": "Kernels that the Triton compiler generates.",
         "CUBLASLT": "NVIDIA's library of matrix multiplications.",
         "HIPBLASLT": "AMD's library of matrix multiplications.",
-        "MIOPEN": "AMD's DNN library, for convolutions.",
-        "CUSTOM_KERNEL": "Ready-made kernels that are built into XLA, such as those from CUTLASS.",
-        "BLOCK_LEVEL_EMITTER": "Other GPU fusions, cut into tiles and compiled through Triton.",
+        "MIOPEN": "AMD's DNN library.",
+        "CUSTOM_KERNEL": "Ready-made kernels, in place of generated ones.",
+        "BLOCK_LEVEL_EMITTER": "The code generator for GPU fusions that are cut into tiles.",
         "NATIVE_EMITTER": "XLA's own code generator for GPU fusions.",
         "LLVM_KERNEL_EMITTER": "XLA's own code generator for CPU kernels.",
         "CUBLASLT_FISSION": "The fusion is taken apart, and cuBLASLt does its multiplication.",
@@ -31,19 +31,19 @@ class Backend(Enum):
     UNSPECIFIED_BACKEND = 0
     """Not stated."""
     CUDNN = 1
-    """NVIDIA's DNN library, for convolutions and some fusions."""
+    """NVIDIA's DNN library."""
     TRITON = 2
-    """Matrix multiplications that the Triton compiler generates."""
+    """Kernels that the Triton compiler generates."""
     CUBLASLT = 4
     """NVIDIA's library of matrix multiplications."""
     HIPBLASLT = 6
     """AMD's library of matrix multiplications."""
     MIOPEN = 7
-    """AMD's DNN library, for convolutions."""
+    """AMD's DNN library."""
     CUSTOM_KERNEL = 8
-    """Ready-made kernels that are built into XLA, such as those from CUTLASS."""
+    """Ready-made kernels, in place of generated ones."""
     BLOCK_LEVEL_EMITTER = 9
-    """Other GPU fusions, cut into tiles and compiled through Triton."""
+    """The code generator for GPU fusions that are cut into tiles."""
     NATIVE_EMITTER = 10
     """XLA's own code generator for GPU fusions."""
     LLVM_KERNEL_EMITTER = 11

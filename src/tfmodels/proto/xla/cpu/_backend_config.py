@@ -58,8 +58,8 @@ class LlvmKernelOptions(Message, proto_name="xla.cpu.LlvmKernelOptions"):
             into vector ones.
         disable_loop_unrolling: Keeps LLVM from repeating a loop's body to save jumps.
         optimize_for_size: Prefers short code to fast code.
-        disable_platform_dependent_math: Avoids instructions whose results differ between
-            processors, such as fast approximations.
+        disable_platform_dependent_math: Gives up faster math where it would make the
+            result depend on the make of the processor.
     """
 
     slp_vectorizer_disabled: bool = field(
@@ -80,7 +80,7 @@ class LlvmKernelOptions(Message, proto_name="xla.cpu.LlvmKernelOptions"):
     disable_platform_dependent_math: bool = field(
         4,
         "bool",
-        "Avoids instructions whose results differ between processors, such as fast approximations.",
+        "Gives up faster math where it would make the result depend on the make of the processor.",
         json_name="disablePlatformDependentMath",
     )
 

@@ -37,43 +37,41 @@ class NativeEmitterType(Enum):
     }
     __proto_descriptions__ = {
         "NATIVE_EMITTER_TYPE_INVALID": "None is chosen.",
-        "NATIVE_EMITTER_TYPE_LOOP": "Each thread computes its own elements of the output. It suits any elementwise fusion.",
+        "NATIVE_EMITTER_TYPE_LOOP": "A plain loop over the elements.",
         "NATIVE_EMITTER_TYPE_IN_PLACE_DYNAMIC_UPDATE_SLICE": "Writes only the updated part into an existing buffer.",
-        "NATIVE_EMITTER_TYPE_CONCATENATE": "Goes over the inputs, and writes each to its part of the output.",
-        "NATIVE_EMITTER_TYPE_REDUCTION_ROW": "Reduces along the innermost axis.",
-        "NATIVE_EMITTER_TYPE_REDUCTION_MULTIROW": "Reduces along a short innermost axis, with several rows in one warp.",
-        "NATIVE_EMITTER_TYPE_REDUCTION_COLUMN": "Reduces along an outer axis.",
-        "NATIVE_EMITTER_TYPE_REDUCTION_MULTICOLUMN": "Reduces along an outer axis when the innermost one is short.",
+        "NATIVE_EMITTER_TYPE_CONCATENATE": "A kernel built around a concatenation.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_ROW": "Reduces rows.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_MULTIROW": "Reduces several rows at a time.",
+        "NATIVE_EMITTER_TYPE_REDUCTION_COLUMN": "Reduces columns.",
         "NATIVE_EMITTER_TYPE_SCATTER_SORTED_INDICES": "A scatter that uses the order of its indices to combine updates before writing.",
         "NATIVE_EMITTER_TYPE_SCATTER_DISTRIBUTED_UPDATES": "A scatter that spreads the elements of the updates over the threads.",
-        "NATIVE_EMITTER_TYPE_TRANSPOSE": "Transposes tile by tile through shared memory.",
-        "NATIVE_EMITTER_TYPE_PACKED_TRANSPOSE": "The same with several narrow elements moved as one word.",
+        "NATIVE_EMITTER_TYPE_TRANSPOSE": "A kernel built around a transposition.",
+        "NATIVE_EMITTER_TYPE_PACKED_TRANSPOSE": "Transposes through shared memory, and moves several elements as one vector.",
     }
 
     INVALID = 0
     """None is chosen."""
     LOOP = 1
-    """Each thread computes its own elements of the output. It suits any elementwise fusion."""
+    """A plain loop over the elements."""
     IN_PLACE_DYNAMIC_UPDATE_SLICE = 2
     """Writes only the updated part into an existing buffer."""
     CONCATENATE = 3
-    """Goes over the inputs, and writes each to its part of the output."""
+    """A kernel built around a concatenation."""
     REDUCTION_ROW = 4
-    """Reduces along the innermost axis."""
+    """Reduces rows."""
     REDUCTION_MULTIROW = 5
-    """Reduces along a short innermost axis, with several rows in one warp."""
+    """Reduces several rows at a time."""
     REDUCTION_COLUMN = 6
-    """Reduces along an outer axis."""
+    """Reduces columns."""
     REDUCTION_MULTICOLUMN = 7
-    """Reduces along an outer axis when the innermost one is short."""
     SCATTER_SORTED_INDICES = 8
     """A scatter that uses the order of its indices to combine updates before writing."""
     SCATTER_DISTRIBUTED_UPDATES = 9
     """A scatter that spreads the elements of the updates over the threads."""
     TRANSPOSE = 10
-    """Transposes tile by tile through shared memory."""
+    """A kernel built around a transposition."""
     PACKED_TRANSPOSE = 11
-    """The same with several narrow elements moved as one word."""
+    """Transposes through shared memory, and moves several elements as one vector."""
 
 
 class DeviceType(Enum):
@@ -517,8 +515,8 @@ class NativeEmitterBackendConfig(Message, proto_name="xla.gpu.NativeEmitterBacke
 
     Attributes:
         type: The pattern of kernel to generate.
-        unroll_factor: How many elements each thread handles in an unrolled loop; 0 leaves
-            it to the compiler.
+        unroll_factor: For a loop kernel, how many elements each thread handles at a time;
+            0 when none was chosen.
     """
 
     type: NativeEmitterType = field(
@@ -527,7 +525,7 @@ class NativeEmitterBackendConfig(Message, proto_name="xla.gpu.NativeEmitterBacke
     unroll_factor: int = field(
         2,
         "int32",
-        "How many elements each thread handles in an unrolled loop; 0 leaves it to the compiler.",
+        "For a loop kernel, how many elements each thread handles at a time; 0 when none was chosen.",
         json_name="unrollFactor",
     )
 

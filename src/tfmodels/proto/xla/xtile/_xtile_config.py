@@ -38,10 +38,11 @@ class BlockLevelFusionConfig(Message, proto_name="xla.xtile.BlockLevelFusionConf
         is_warp_specialization_allowed: True when warps may take separate roles, such as
             loading and computing.
         waves_per_eu: An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0
-            leaves it to the compiler.
+            gives no hint.
         num_tiles_per_pid: How many tiles each instance of the kernel computes; 0 counts
             as 1.
-        group_size: `int32 group_size = 10`
+        group_size: For a `ragged-dot`, how many tiles are scheduled together so that they
+            share the L2 cache; 0 and 1 keep the plain order.
     """
 
     num_warps: int = field(
@@ -81,7 +82,7 @@ class BlockLevelFusionConfig(Message, proto_name="xla.xtile.BlockLevelFusionConf
     waves_per_eu: int = field(
         8,
         "int32",
-        "An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0 leaves it to the compiler.",
+        "An occupancy hint for AMD GPUs, in wavefronts per execution unit; 0 gives no hint.",
         json_name="wavesPerEu",
     )
     num_tiles_per_pid: int = field(
@@ -90,4 +91,9 @@ class BlockLevelFusionConfig(Message, proto_name="xla.xtile.BlockLevelFusionConf
         "How many tiles each instance of the kernel computes; 0 counts as 1.",
         json_name="numTilesPerPid",
     )
-    group_size: int = field(10, "int32", "`int32 group_size = 10`", json_name="groupSize")
+    group_size: int = field(
+        10,
+        "int32",
+        "For a `ragged-dot`, how many tiles are scheduled together so that they share the L2 cache; 0 and 1 keep the plain order.",
+        json_name="groupSize",
+    )

@@ -81,7 +81,7 @@ class TransformerArgs(Message, proto_name="org.nd4j.ir.TransformerArgs"):
 
 class MappingRule(Message, proto_name="org.nd4j.ir.MappingRule"):
     """One step in importing an op: it derives ND4J arguments from inputs or attributes of the
-    source node.
+    source node. A rule that inserts a constant lists the ND4J argument among its inputs.
 
     Attributes:
         rule_name: The name of the rule, usually the same as `functionName`.

@@ -112,15 +112,16 @@ class ArgDescriptor(Message, proto_name="org.nd4j.ir.ArgDescriptor"):
         data_type_value: The value of a `DATA_TYPE` argument.
         input_value: The tensor of an `INPUT_TENSOR` argument. ND4J's importer reads it
             for `OUTPUT_TENSOR` too.
-        output_value: The tensor of an `OUTPUT_TENSOR` argument, which may be given in
-            `inputValue` instead.
+        output_value: Meant for the tensor of an `OUTPUT_TENSOR` argument, but ND4J's
+            importer reads `inputValue` instead.
         arg_type: The kind of argument; `FLOAT` when absent. Mapping rules often leave it
             unset whatever value they hold.
         arg_index: Orders the arguments of one `argType`, from 0. Gaps are allowed, and
             other kinds may reuse a number.
         string_value: The value of a `STRING` argument.
         arg_optional: True when the op can be called without this argument.
-        convert_bool_to_int: Marks a boolean that the op takes as an integer.
+        convert_bool_to_int: A mark that ND4J's generator of op signatures puts on lists
+            of booleans. The importer passes a `BOOL` on as a boolean either way.
         is_array: True when the argument stands for a list of values rather than one.
     """
 
@@ -166,7 +167,7 @@ class ArgDescriptor(Message, proto_name="org.nd4j.ir.ArgDescriptor"):
     output_value: TensorProto | None = field(
         9,
         "org.nd4j.ir.TensorProto",
-        "The tensor of an `OUTPUT_TENSOR` argument, which may be given in `inputValue` instead.",
+        "Meant for the tensor of an `OUTPUT_TENSOR` argument, but ND4J's importer reads `inputValue` instead.",
         proto_name="outputValue",
     )
     arg_type: ArgDescriptorArgType = field(
@@ -194,7 +195,7 @@ class ArgDescriptor(Message, proto_name="org.nd4j.ir.ArgDescriptor"):
     convert_bool_to_int: bool = field(
         14,
         "bool",
-        "Marks a boolean that the op takes as an integer.",
+        "A mark that ND4J's generator of op signatures puts on lists of booleans. The importer passes a `BOOL` on as a boolean either way.",
         proto_name="convertBoolToInt",
     )
     is_array: bool = field(

@@ -24,8 +24,8 @@ class DataType(Enum):
         "DOUBLE": "64-bit float.",
         "UINT32": "Unsigned 32-bit integer.",
         "UINT64": "Unsigned 64-bit integer.",
-        "COMPLEX64": "A complex number made of two 32-bit floats.",
-        "COMPLEX128": "A complex number made of two 64-bit floats.",
+        "COMPLEX64": "A complex number made of two 32-bit floats. ND4J's importer refuses it.",
+        "COMPLEX128": "A complex number made of two 64-bit floats. ND4J's importer refuses it.",
         "BFLOAT16": "16-bit float with the range of a 32-bit float and less precision than `FLOAT16`.",
     }
 
@@ -58,9 +58,9 @@ class DataType(Enum):
     UINT64 = 13
     """Unsigned 64-bit integer."""
     COMPLEX64 = 14
-    """A complex number made of two 32-bit floats."""
+    """A complex number made of two 32-bit floats. ND4J's importer refuses it."""
     COMPLEX128 = 15
-    """A complex number made of two 64-bit floats."""
+    """A complex number made of two 64-bit floats. ND4J's importer refuses it."""
     BFLOAT16 = 16
     """16-bit float with the range of a 32-bit float and less precision than `FLOAT16`."""
 
@@ -183,13 +183,11 @@ class TensorProtoSegment(Message, proto_name="org.nd4j.ir.TensorProto.Segment"):
     """The range of a large tensor that one message covers.
 
     Attributes:
-        begin: The first element of the whole tensor that this part holds, as in ONNX.
+        begin: The position in the whole tensor at which this part begins.
         end: The position in the whole tensor at which this part ends.
     """
 
-    begin: int = field(
-        1, "int64", "The first element of the whole tensor that this part holds, as in ONNX."
-    )
+    begin: int = field(1, "int64", "The position in the whole tensor at which this part begins.")
     end: int = field(2, "int64", "The position in the whole tensor at which this part ends.")
 
 
@@ -198,14 +196,15 @@ class TensorProto(Message, proto_name="org.nd4j.ir.TensorProto"):
     with TensorFlow's `TensorProto`.
 
     Attributes:
-        dims: The size of each axis, outermost first. Empty means a scalar.
+        dims: The size of each axis, outermost first. Empty means a scalar. A single
+            number in a typed list fills the whole shape.
         data_type: The element type as the number of an ND4J `DataType`, such as 1 for
             `FLOAT`.
         segment: Present when the message carries only part of a larger tensor.
         float_data: Elements of a `FLOAT` tensor in row-major order, or of a `COMPLEX64`
             tensor as real and imaginary pairs.
-        int32_data: Elements of `INT32` and of narrower types, one per entry, in row-major
-            order.
+        int32_data: Elements of `INT32` and of narrower integer types, one per entry, in
+            row-major order. ND4J looks for 16-bit floats in `half_val`.
         string_data: Elements of a `STRING` tensor as UTF-8 bytes, in row-major order.
         int64_data: Elements of an `INT64` tensor, in row-major order.
         name: What the graph calls the tensor. May be empty.
@@ -219,12 +218,16 @@ class TensorProto(Message, proto_name="org.nd4j.ir.TensorProto"):
             `location`, `offset` and `length`.
         data_location: Whether the elements are in this message or in the file that
             `external_data` names.
-        half_val: Elements of a 16-bit float tensor, each given as its bit pattern.
+        half_val: Elements of a `FLOAT16` or `BFLOAT16` tensor, each given as its bit
+            pattern.
         bool_val: Elements of a `BOOL` tensor, in row-major order.
     """
 
     dims: list[int] = field(
-        1, "int64", "The size of each axis, outermost first. Empty means a scalar.", repeated=True
+        1,
+        "int64",
+        "The size of each axis, outermost first. Empty means a scalar. A single number in a typed list fills the whole shape.",
+        repeated=True,
     )
     data_type: int = field(
         2,
@@ -247,7 +250,7 @@ class TensorProto(Message, proto_name="org.nd4j.ir.TensorProto"):
     int32_data: list[int] = field(
         5,
         "int32",
-        "Elements of `INT32` and of narrower types, one per entry, in row-major order.",
+        "Elements of `INT32` and of narrower integer types, one per entry, in row-major order. ND4J looks for 16-bit floats in `half_val`.",
         json_name="int32Data",
         repeated=True,
     )
@@ -304,7 +307,7 @@ class TensorProto(Message, proto_name="org.nd4j.ir.TensorProto"):
     half_val: list[int] = field(
         15,
         "int32",
-        "Elements of a 16-bit float tensor, each given as its bit pattern.",
+        "Elements of a `FLOAT16` or `BFLOAT16` tensor, each given as its bit pattern.",
         json_name="halfVal",
         repeated=True,
     )

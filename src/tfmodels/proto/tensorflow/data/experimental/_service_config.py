@@ -24,7 +24,7 @@ class DispatcherConfig(Message, proto_name="tensorflow.data.experimental.Dispatc
             needs the list, and gives each the shard of its position.
         client_timeout_ms: How long a client may be silent before it counts as gone, in
             milliseconds; 0 picks a default.
-        deployment_mode: Where the workers run.
+        deployment_mode: Where the workers run. Unspecified counts as remote.
         worker_timeout_ms: How long a worker may be silent before it counts as lost, in
             milliseconds; 0 picks a default.
         gc_dynamic_sharding_jobs: Also drops unused jobs that have `DYNAMIC` sharding. A
@@ -75,7 +75,7 @@ class DispatcherConfig(Message, proto_name="tensorflow.data.experimental.Dispatc
     deployment_mode: DeploymentMode = field(
         9,
         "tensorflow.data.DeploymentMode",
-        "Where the workers run.",
+        "Where the workers run. Unspecified counts as remote.",
         json_name="deploymentMode",
         enum=True,
     )
@@ -112,17 +112,18 @@ class WorkerConfig(Message, proto_name="tensorflow.data.experimental.WorkerConfi
             milliseconds; 0 picks a default.
         dispatcher_timeout_ms: How long it keeps trying to reach the dispatcher, in
             milliseconds; 0 means an hour.
-        data_transfer_protocol: How it sends elements to clients. Empty means gRPC.
+        data_transfer_protocol: A second way to send elements to clients, served on
+            `data_transfer_port`. Empty leaves only `protocol`.
         data_transfer_address: The address that clients are given for fetching elements by
-            that protocol.
+            that protocol. `%dts_port%` stands for the port that it got.
         shutdown_quiet_period_ms: How long it waits when it stops, so that clients' last
             requests get an answer, in milliseconds; 0 does not wait.
         worker_tags: Labels that affect which clients read from it. `COLOCATED` marks a
             worker on a training machine.
-        cross_trainer_cache_size_bytes: The memory for elements that several training runs
-            share; 0 picks a default.
-        snapshot_max_chunk_size_bytes: The size at which it begins a new file of a
-            snapshot; 0 picks a default.
+        cross_trainer_cache_size_bytes: The most memory, in bytes, for elements that
+            several training runs share.
+        snapshot_max_chunk_size_bytes: The size in bytes at which it begins a new file of
+            a snapshot; 0 picks a default.
         data_transfer_port: The port for `data_transfer_protocol`; 0 picks a free one.
     """
 
@@ -152,13 +153,13 @@ class WorkerConfig(Message, proto_name="tensorflow.data.experimental.WorkerConfi
     data_transfer_protocol: str = field(
         7,
         "string",
-        "How it sends elements to clients. Empty means gRPC.",
+        "A second way to send elements to clients, served on `data_transfer_port`. Empty leaves only `protocol`.",
         json_name="dataTransferProtocol",
     )
     data_transfer_address: str = field(
         8,
         "string",
-        "The address that clients are given for fetching elements by that protocol.",
+        "The address that clients are given for fetching elements by that protocol. `%dts_port%` stands for the port that it got.",
         json_name="dataTransferAddress",
     )
     shutdown_quiet_period_ms: int = field(
@@ -177,13 +178,13 @@ class WorkerConfig(Message, proto_name="tensorflow.data.experimental.WorkerConfi
     cross_trainer_cache_size_bytes: int = field(
         11,
         "int64",
-        "The memory for elements that several training runs share; 0 picks a default.",
+        "The most memory, in bytes, for elements that several training runs share.",
         json_name="crossTrainerCacheSizeBytes",
     )
     snapshot_max_chunk_size_bytes: int = field(
         12,
         "int64",
-        "The size at which it begins a new file of a snapshot; 0 picks a default.",
+        "The size in bytes at which it begins a new file of a snapshot; 0 picks a default.",
         json_name="snapshotMaxChunkSizeBytes",
     )
     data_transfer_port: int = field(

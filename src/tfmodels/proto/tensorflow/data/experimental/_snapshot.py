@@ -30,7 +30,7 @@ class SnapshotMetadataRecord(
 
     Attributes:
         graph_hash: A hash of the pipeline that produced the data, by which a later run
-            finds it.
+            finds it. `Dataset.save` leaves it empty.
         run_id: Identifies the attempt that wrote the data, and names its subdirectory.
         creation_timestamp: When the record was written, in microseconds since 1970.
         version: The edition of the format of the data files.
@@ -43,7 +43,7 @@ class SnapshotMetadataRecord(
     graph_hash: str = field(
         1,
         "string",
-        "A hash of the pipeline that produced the data, by which a later run finds it.",
+        "A hash of the pipeline that produced the data, by which a later run finds it. `Dataset.save` leaves it empty.",
         json_name="graphHash",
     )
     run_id: str = field(

@@ -15,7 +15,7 @@ class AnomalyInfoSeverity(Enum):
     __proto_descriptions__ = {
         "UNKNOWN": "Not stated.",
         "WARNING": "Worth a look, but the data may still be used.",
-        "ERROR": "The data or the schema needs mending.",
+        "ERROR": "The data or the schema needs mending. TFDV gives every anomaly this severity unless it is told otherwise.",
     }
 
     UNKNOWN = 0
@@ -23,7 +23,8 @@ class AnomalyInfoSeverity(Enum):
     WARNING = 1
     """Worth a look, but the data may still be used."""
     ERROR = 2
-    """The data or the schema needs mending."""
+    """The data or the schema needs mending. TFDV gives every anomaly this severity unless it is
+    told otherwise."""
 
 
 class AnomalyInfoType(Enum):
@@ -44,7 +45,7 @@ class AnomalyInfoType(Enum):
         "BOOL_TYPE_STRING_NOT_INT": "A boolean feature holds text where integers were expected. TFDV does not report it.",
         "BOOL_TYPE_UNEXPECTED_STRING": "A string is neither the `true_value` nor the `false_value` of its `bool_domain`.",
         "BOOL_TYPE_UNEXPECTED_FLOAT": "A float feature with a `bool_domain` has a value other than 0 and 1.",
-        "BOOL_TYPE_INVALID_CONFIG": "The `bool_domain` itself does not suit the feature.",
+        "BOOL_TYPE_INVALID_CONFIG": "A `bool_domain` names its two strings although the feature is numeric, or lacks them although it is text.",
         "ENUM_TYPE_BYTES_NOT_STRING": "A feature with a string domain holds binary data. TFDV does not report it.",
         "ENUM_TYPE_FLOAT_NOT_STRING": "A feature with a string domain holds floats. TFDV does not report it.",
         "ENUM_TYPE_INT_NOT_STRING": "A feature with a string domain holds integers. TFDV does not report it.",
@@ -73,7 +74,7 @@ class AnomalyInfoType(Enum):
         "INT_TYPE_NOT_INT_STRING": "A feature with an `int_domain` has a string that spells no integer.",
         "INT_TYPE_NOT_STRING": "Integers were expected as text, and came as another type. TFDV does not report it.",
         "INT_TYPE_SMALL_INT": "A value is below `int_domain.min`.",
-        "INT_TYPE_STRING_EXPECTED": "Integers were expected as text, and came as numbers. TFDV does not report it.",
+        "INT_TYPE_STRING_EXPECTED": "Integers were expected as text, and came as numbers or binary data. TFDV does not report it.",
         "INT_TYPE_UNKNOWN_TYPE_NUMBER": "A feature with an `int_domain` has a type that the validator does not know. TFDV does not report it.",
         "LOW_SUPPORTED_IMAGE_FRACTION": "The share of images that TensorFlow can decode is below `minimum_supported_image_fraction`.",
         "SCHEMA_MISSING_COLUMN": "A required feature does not occur in the statistics at all.",
@@ -87,8 +88,8 @@ class AnomalyInfoType(Enum):
         "COMPARATOR_JENSEN_SHANNON_DIVERGENCE_HIGH": "Two distributions are further apart than the `jensen_shannon_divergence` threshold.",
         "COMPARATOR_NORMALIZED_ABSOLUTE_DIFFERENCE_HIGH": "The count of some value changed by more than the `normalized_abs_difference` threshold.",
         "NO_DATA_IN_SPAN": "There are no examples. TFDV sets `data_missing` instead.",
-        "SPARSE_FEATURE_MISSING_VALUE": "Some examples lack the values of a sparse feature.",
-        "SPARSE_FEATURE_MISSING_INDEX": "Some examples lack one of the indices of a sparse feature.",
+        "SPARSE_FEATURE_MISSING_VALUE": "Some examples have indices of a sparse feature, but not its values.",
+        "SPARSE_FEATURE_MISSING_INDEX": "Some examples have part of a sparse feature, but lack one of its indices.",
         "SPARSE_FEATURE_LENGTH_MISMATCH": "In some example the indices and values of a sparse feature differ in length.",
         "SPARSE_FEATURE_NAME_COLLISION": "A sparse feature has the name of an ordinary one.",
         "SEMANTIC_DOMAIN_UPDATE": "The statistics suggest a domain, such as images or text, for a feature that has none.",
@@ -97,15 +98,15 @@ class AnomalyInfoType(Enum):
         "DATASET_LOW_NUM_EXAMPLES": "There are fewer examples than `min_examples_count`.",
         "DATASET_HIGH_NUM_EXAMPLES": "There are more examples than `max_examples_count`.",
         "WEIGHTED_FEATURE_NAME_COLLISION": "A weighted feature has the name of an ordinary or a sparse one.",
-        "WEIGHTED_FEATURE_MISSING_VALUE": "Some examples lack the values of a weighted feature.",
-        "WEIGHTED_FEATURE_MISSING_WEIGHT": "Some examples lack the weights of a weighted feature.",
+        "WEIGHTED_FEATURE_MISSING_VALUE": "Some examples have the weights of a weighted feature, but not its values.",
+        "WEIGHTED_FEATURE_MISSING_WEIGHT": "Some examples have the values of a weighted feature, but not its weights.",
         "WEIGHTED_FEATURE_LENGTH_MISMATCH": "In some example the values and weights of a weighted feature differ in length.",
         "VALUE_NESTEDNESS_MISMATCH": "The data has another number of levels of lists than `value_count` or `value_counts` describes.",
         "DOMAIN_INVALID_FOR_TYPE": "The feature's domain cannot go with its type, as an `int_domain` cannot with `FLOAT`.",
-        "FEATURE_MISSING_NAME": "A feature of the schema has no `name`.",
-        "FEATURE_MISSING_TYPE": "A feature of the schema has no `type`.",
+        "FEATURE_MISSING_NAME": "The schema is incomplete: an entry of `feature` needs a `name`.",
+        "FEATURE_MISSING_TYPE": "The schema is incomplete: an entry of `feature` needs a `type`.",
         "INVALID_SCHEMA_SPECIFICATION": "The schema asks for the impossible, such as a `min_fraction` above 1.",
-        "INVALID_DOMAIN_SPECIFICATION": "A domain is faulty, such as one that lists a value twice or is named but not defined.",
+        "INVALID_DOMAIN_SPECIFICATION": "A domain is faulty, such as one that a feature names and the schema does not define.",
         "UNEXPECTED_DATA_TYPE": "The values are of another kind than the feature's `type`.",
         "SEQUENCE_VALUE_TOO_FEW_OCCURRENCES": "An example has a token less often than `min_per_sequence`.",
         "SEQUENCE_VALUE_TOO_MANY_OCCURRENCES": "An example has a token more often than `max_per_sequence`.",
@@ -114,12 +115,12 @@ class AnomalyInfoType(Enum):
         "FEATURE_COVERAGE_TOO_LOW": "The share of known tokens is below `min_coverage`.",
         "FEATURE_COVERAGE_TOO_SHORT_AVG_TOKEN_LENGTH": "The mean length of the tokens is below `min_avg_token_length`.",
         "NLP_WRONG_LOCATION": "A token stands in the wrong place in its text. TFDV does not report it.",
-        "EMBEDDING_SHAPE_INVALID": "The number of values does not suit an embedding. TFDV does not report it.",
+        "EMBEDDING_SHAPE_INVALID": "The vectors of an embedding differ in length. TFDV does not report it.",
         "MAX_IMAGE_BYTE_SIZE_EXCEEDED": "An image is larger than `max_image_byte_size`.",
         "INVALID_FEATURE_SHAPE": "A feature with a fixed `shape` is sometimes missing, or has another number of values.",
         "STATS_NOT_AVAILABLE": "The statistics lack a figure that one of the schema's limits needs.",
-        "DERIVED_FEATURE_BAD_LIFECYCLE": "A derived feature's stage is neither `VALIDATION_DERIVED` nor `DISABLED`.",
-        "DERIVED_FEATURE_INVALID_SOURCE": "The statistics mark a feature as derived, and the schema does not agree.",
+        "DERIVED_FEATURE_BAD_LIFECYCLE": "A derived feature has a stage that is for checked features of the data itself, such as `PRODUCTION`. Use `VALIDATION_DERIVED`.",
+        "DERIVED_FEATURE_INVALID_SOURCE": "The statistics mark a feature as derived, but the schema gives it no `validation_derived_source`.",
         "CUSTOM_VALIDATION": "One of the user's own checks in SQL failed.",
     }
 
@@ -148,7 +149,8 @@ class AnomalyInfoType(Enum):
     BOOL_TYPE_UNEXPECTED_FLOAT = 52
     """A float feature with a `bool_domain` has a value other than 0 and 1."""
     BOOL_TYPE_INVALID_CONFIG = 88
-    """The `bool_domain` itself does not suit the feature."""
+    """A `bool_domain` names its two strings although the feature is numeric, or lacks them
+    although it is text."""
     ENUM_TYPE_BYTES_NOT_STRING = 10
     """A feature with a string domain holds binary data. TFDV does not report it."""
     ENUM_TYPE_FLOAT_NOT_STRING = 11
@@ -207,7 +209,8 @@ class AnomalyInfoType(Enum):
     INT_TYPE_SMALL_INT = 32
     """A value is below `int_domain.min`."""
     INT_TYPE_STRING_EXPECTED = 33
-    """Integers were expected as text, and came as numbers. TFDV does not report it."""
+    """Integers were expected as text, and came as numbers or binary data. TFDV does not report
+    it."""
     INT_TYPE_UNKNOWN_TYPE_NUMBER = 34
     """A feature with an `int_domain` has a type that the validator does not know. TFDV does not
     report it."""
@@ -239,9 +242,9 @@ class AnomalyInfoType(Enum):
     NO_DATA_IN_SPAN = 43
     """There are no examples. TFDV sets `data_missing` instead."""
     SPARSE_FEATURE_MISSING_VALUE = 44
-    """Some examples lack the values of a sparse feature."""
+    """Some examples have indices of a sparse feature, but not its values."""
     SPARSE_FEATURE_MISSING_INDEX = 45
-    """Some examples lack one of the indices of a sparse feature."""
+    """Some examples have part of a sparse feature, but lack one of its indices."""
     SPARSE_FEATURE_LENGTH_MISMATCH = 46
     """In some example the indices and values of a sparse feature differ in length."""
     SPARSE_FEATURE_NAME_COLLISION = 47
@@ -261,9 +264,9 @@ class AnomalyInfoType(Enum):
     WEIGHTED_FEATURE_NAME_COLLISION = 54
     """A weighted feature has the name of an ordinary or a sparse one."""
     WEIGHTED_FEATURE_MISSING_VALUE = 55
-    """Some examples lack the values of a weighted feature."""
+    """Some examples have the weights of a weighted feature, but not its values."""
     WEIGHTED_FEATURE_MISSING_WEIGHT = 56
-    """Some examples lack the weights of a weighted feature."""
+    """Some examples have the values of a weighted feature, but not its weights."""
     WEIGHTED_FEATURE_LENGTH_MISMATCH = 57
     """In some example the values and weights of a weighted feature differ in length."""
     VALUE_NESTEDNESS_MISMATCH = 65
@@ -272,13 +275,13 @@ class AnomalyInfoType(Enum):
     DOMAIN_INVALID_FOR_TYPE = 66
     """The feature's domain cannot go with its type, as an `int_domain` cannot with `FLOAT`."""
     FEATURE_MISSING_NAME = 67
-    """A feature of the schema has no `name`."""
+    """The schema is incomplete: an entry of `feature` needs a `name`."""
     FEATURE_MISSING_TYPE = 68
-    """A feature of the schema has no `type`."""
+    """The schema is incomplete: an entry of `feature` needs a `type`."""
     INVALID_SCHEMA_SPECIFICATION = 69
     """The schema asks for the impossible, such as a `min_fraction` above 1."""
     INVALID_DOMAIN_SPECIFICATION = 81
-    """A domain is faulty, such as one that lists a value twice or is named but not defined."""
+    """A domain is faulty, such as one that a feature names and the schema does not define."""
     UNEXPECTED_DATA_TYPE = 70
     """The values are of another kind than the feature's `type`."""
     SEQUENCE_VALUE_TOO_FEW_OCCURRENCES = 71
@@ -296,7 +299,7 @@ class AnomalyInfoType(Enum):
     NLP_WRONG_LOCATION = 77
     """A token stands in the wrong place in its text. TFDV does not report it."""
     EMBEDDING_SHAPE_INVALID = 78
-    """The number of values does not suit an embedding. TFDV does not report it."""
+    """The vectors of an embedding differ in length. TFDV does not report it."""
     MAX_IMAGE_BYTE_SIZE_EXCEEDED = 79
     """An image is larger than `max_image_byte_size`."""
     INVALID_FEATURE_SHAPE = 80
@@ -304,9 +307,11 @@ class AnomalyInfoType(Enum):
     STATS_NOT_AVAILABLE = 83
     """The statistics lack a figure that one of the schema's limits needs."""
     DERIVED_FEATURE_BAD_LIFECYCLE = 84
-    """A derived feature's stage is neither `VALIDATION_DERIVED` nor `DISABLED`."""
+    """A derived feature has a stage that is for checked features of the data itself, such as
+    `PRODUCTION`. Use `VALIDATION_DERIVED`."""
     DERIVED_FEATURE_INVALID_SOURCE = 85
-    """The statistics mark a feature as derived, and the schema does not agree."""
+    """The statistics mark a feature as derived, but the schema gives it no
+    `validation_derived_source`."""
     CUSTOM_VALIDATION = 86
     """One of the user's own checks in SQL failed."""
 

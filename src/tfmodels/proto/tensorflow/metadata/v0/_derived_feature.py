@@ -48,25 +48,15 @@ class AllowlistDeriver(Message, proto_name="tensorflow.metadata.v0.AllowlistDeri
 
 
 class ArgmaxTopK(Message, proto_name="tensorflow.metadata.v0.ArgmaxTopK"):
-    """Computes a feature that holds the positions of another's largest values.
+    """`message tensorflow.metadata.v0.ArgmaxTopK`"""
 
-    Attributes:
-        k: How many positions it holds.
-    """
-
-    k: int = field(1, "uint32", "How many positions it holds.")
+    k: int = field(1, "uint32", "`uint32 k = 1`")
 
 
 class ReduceOp(Message, proto_name="tensorflow.metadata.v0.ReduceOp"):
-    """Computes a feature by reducing another's list of values to one.
+    """`message tensorflow.metadata.v0.ReduceOp`"""
 
-    Attributes:
-        op_name: The reduction to apply, as the deriver names it.
-    """
-
-    op_name: str = field(
-        1, "string", "The reduction to apply, as the deriver names it.", json_name="opName"
-    )
+    op_name: str = field(1, "string", "`string op_name = 1`", json_name="opName")
 
 
 class SliceSql(Message, proto_name="tensorflow.metadata.v0.SliceSql"):
@@ -129,8 +119,8 @@ class DerivedFeatureConfig(Message, proto_name="tensorflow.metadata.v0.DerivedFe
 
     Attributes:
         allowlist: Keeps only certain values.
-        argmax_top_k: Gives the positions of the largest values.
-        reduce_op: Reduces a list of values to one.
+        argmax_top_k: `tensorflow.metadata.v0.ArgmaxTopK argmax_top_k = 2`
+        reduce_op: `tensorflow.metadata.v0.ReduceOp reduce_op = 3`
         slice_sql: Evaluates an SQL expression.
         image_quality: `tensorflow.metadata.v0.ImageQualityDeriver image_quality = 5`
     """
@@ -141,14 +131,14 @@ class DerivedFeatureConfig(Message, proto_name="tensorflow.metadata.v0.DerivedFe
     argmax_top_k: ArgmaxTopK | None = field(
         2,
         "tensorflow.metadata.v0.ArgmaxTopK",
-        "Gives the positions of the largest values.",
+        "`tensorflow.metadata.v0.ArgmaxTopK argmax_top_k = 2`",
         json_name="argmaxTopK",
         oneof="type",
     )
     reduce_op: ReduceOp | None = field(
         3,
         "tensorflow.metadata.v0.ReduceOp",
-        "Reduces a list of values to one.",
+        "`tensorflow.metadata.v0.ReduceOp reduce_op = 3`",
         json_name="reduceOp",
         oneof="type",
     )

@@ -82,16 +82,16 @@ class StringDomainCategorical(Enum):
     }
     __proto_descriptions__ = {
         "CATEGORICAL_UNSPECIFIED": "Not stated, so each tool decides.",
-        "CATEGORICAL_YES": "They are, as with the names of countries.",
-        "CATEGORICAL_NO": "They are not, as with free text.",
+        "CATEGORICAL_YES": "The strings are labels, as the names of countries are.",
+        "CATEGORICAL_NO": "The strings are no labels, as in free text.",
     }
 
     UNSPECIFIED = 0
     """Not stated, so each tool decides."""
     YES = 1
-    """They are, as with the names of countries."""
+    """The strings are labels, as the names of countries are."""
     NO = 2
-    """They are not, as with free text."""
+    """The strings are no labels, as in free text."""
 
 
 class TimeDomainIntegerTimeFormat(Enum):
@@ -144,13 +144,13 @@ class HistogramSelectionType(Enum):
     __proto_name__ = "tensorflow.metadata.v0.HistogramSelection.Type"
     __proto_closed__ = True
     __proto_descriptions__ = {
-        "DEFAULT": "Left to the validator.",
+        "DEFAULT": "Not stated, which means `STANDARD`.",
         "QUANTILES": "The one whose buckets hold about equally many values.",
         "STANDARD": "The one whose buckets are equally wide.",
     }
 
     DEFAULT = 0
-    """Left to the validator."""
+    """Not stated, which means `STANDARD`."""
     QUANTILES = 1
     """The one whose buckets hold about equally many values."""
     STANDARD = 2
@@ -183,16 +183,16 @@ class SequenceMetadataSequentialStatus(Enum):
     __proto_closed__ = True
     __proto_descriptions__ = {
         "SEQUENTIAL_UNSPECIFIED": "Not stated.",
-        "SEQUENTIAL_YES": "It does, as in a history of clicks.",
-        "SEQUENTIAL_NO": "It does not, as in a set of tags.",
+        "SEQUENTIAL_YES": "The order matters, as in a history of clicks.",
+        "SEQUENTIAL_NO": "The order does not matter, as in a set of tags.",
     }
 
     SEQUENTIAL_UNSPECIFIED = 0
     """Not stated."""
     SEQUENTIAL_YES = 1
-    """It does, as in a history of clicks."""
+    """The order matters, as in a history of clicks."""
     SEQUENTIAL_NO = 2
-    """It does not, as in a set of tags."""
+    """The order does not matter, as in a set of tags."""
 
 
 class ValueCount(Message, proto_name="tensorflow.metadata.v0.ValueCount"):
@@ -261,9 +261,9 @@ class FloatDomain(Message, proto_name="tensorflow.metadata.v0.FloatDomain"):
             separate amounts.
         is_categorical: True when the numbers are ids and not amounts, so that statistics
             count each value as they do strings.
-        embedding_dim: The length of one vector, by which a flat list of several can be
-            cut up again.
-        embedding_type: What the vectors stand for, as free text.
+        embedding_dim: With `is_embedding`, the length of one vector, by which a flat list
+            of several can be cut up again.
+        embedding_type: `optional string embedding_type = 10`
     """
 
     name: str | None = field(
@@ -312,14 +312,14 @@ class FloatDomain(Message, proto_name="tensorflow.metadata.v0.FloatDomain"):
     embedding_dim: int | None = field(
         9,
         "int64",
-        "The length of one vector, by which a flat list of several can be cut up again.",
+        "With `is_embedding`, the length of one vector, by which a flat list of several can be cut up again.",
         json_name="embeddingDim",
         optional=True,
     )
     embedding_type: str | None = field(
         10,
         "string",
-        "What the vectors stand for, as free text.",
+        "`optional string embedding_type = 10`",
         json_name="embeddingType",
         optional=True,
         verifies_utf8=False,
@@ -468,7 +468,8 @@ class FeaturePresenceWithinGroup(
 
 
 class InfinityNorm(Message, proto_name="tensorflow.metadata.v0.InfinityNorm"):
-    """A limit on the largest change in the share of any one value.
+    """A limit on the largest change in the share of any one value, among those that the
+    statistics' rank histograms list.
 
     Attributes:
         threshold: The change above which there is an anomaly, from 0 to 1: 0.01 is one
@@ -617,7 +618,7 @@ class FeatureCoverageConstraints(
         min_coverage: The least share of the tokens that are known, from 0 to 1.
         min_avg_token_length: The least mean length of the known tokens, in characters.
         excluded_string_tokens: Tokens that are not counted at all, such as padding.
-        excluded_int_tokens: The same for tokens that are given by number.
+        excluded_int_tokens: Tokens that are not counted at all, by their numbers.
         oov_string_tokens: Tokens that count as unknown, such as `[UNK]`.
     """
 
@@ -646,7 +647,7 @@ class FeatureCoverageConstraints(
     excluded_int_tokens: list[int] = field(
         4,
         "int64",
-        "The same for tokens that are given by number.",
+        "Tokens that are not counted at all, by their numbers.",
         json_name="excludedIntTokens",
         repeated=True,
     )
@@ -754,7 +755,8 @@ class NaturalLanguageDomain(Message, proto_name="tensorflow.metadata.v0.NaturalL
             of the statistics say which file has it.
         coverage: How much of the text must be known tokens.
         token_constraints: How often particular tokens must or may occur.
-        sequence_length_constraints: How many tokens an example may have.
+        sequence_length_constraints: How many tokens an example should have. Data
+            Validation measures the lengths, but has no anomaly for these limits.
     """
 
     vocabulary: str | None = field(
@@ -779,7 +781,7 @@ class NaturalLanguageDomain(Message, proto_name="tensorflow.metadata.v0.NaturalL
     sequence_length_constraints: SequenceLengthConstraints | None = field(
         5,
         "tensorflow.metadata.v0.SequenceLengthConstraints",
-        "How many tokens an example may have.",
+        "How many tokens an example should have. Data Validation measures the lengths, but has no anomaly for these limits.",
         json_name="sequenceLengthConstraints",
     )
 
@@ -850,14 +852,14 @@ class SparseFeatureIndexFeature(
     """The positions along one axis of a sparse tensor.
 
     Attributes:
-        name: An `INT` feature beside the sparse one. The `max` of its `int_domain`, plus
-            1, is the axis's size.
+        name: An `INT` feature beside the sparse one. Its `int_domain` must run from 0 to
+            the axis's size minus 1; without one the size is unknown.
     """
 
     name: str | None = field(
         1,
         "string",
-        "An `INT` feature beside the sparse one. The `max` of its `int_domain`, plus 1, is the axis's size.",
+        "An `INT` feature beside the sparse one. Its `int_domain` must run from 0 to the axis's size minus 1; without one the size is unknown.",
         optional=True,
         verifies_utf8=False,
     )
@@ -885,7 +887,8 @@ class SparseFeature(Message, proto_name="tensorflow.metadata.v0.SparseFeature"):
         name: What the tensor is called. No other feature may have this name.
         deprecated: Deprecated. Use `lifecycle_stage`. True exempts it from all checks.
         presence: Deprecated. State it on the features of the indices and values.
-        dense_shape: The size of the tensor along each axis.
+        dense_shape: Meant for the size along each axis, but TFX takes that from the
+            `int_domain` of each index feature instead.
         index_feature: The feature that gives the positions along each axis, outermost
             first.
         lifecycle_stage: How far along it is, which decides whether it is checked.
@@ -918,7 +921,7 @@ class SparseFeature(Message, proto_name="tensorflow.metadata.v0.SparseFeature"):
     dense_shape: FixedShape | None = field(
         5,
         "tensorflow.metadata.v0.FixedShape",
-        "The size of the tensor along each axis.",
+        "Meant for the size along each axis, but TFX takes that from the `int_domain` of each index feature instead.",
         json_name="denseShape",
     )
     index_feature: list[SparseFeatureIndexFeature] = field(
@@ -1092,13 +1095,14 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
         value_count: How many values an example that has the feature may give. It excludes
             `shape` and `value_counts`.
         type: The kind of values.
-        domain: The name of one of the schema's shared domains, such as an entry of its
-            `string_domain`.
+        domain: The name of an entry in the schema's `string_domain`. Data Validation
+            allows it only for `BYTES`.
         int_domain: The values are integers in a range, or strings that spell them.
         float_domain: The values are floats in a range, or strings that spell them.
         string_domain: The values come from a list of strings.
         bool_domain: The values stand for true and false.
-        presence: In how many examples it must occur. Absent means that it is optional.
+        presence: In how many examples it must occur. Absent means that it is optional. It
+            excludes `group_presence`.
         distribution_constraints: What share of the values may lie outside a string
             domain.
         annotation: Notes on the feature, which are not checked.
@@ -1111,10 +1115,10 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
             It outweighs `not_in_environment`.
         drift_comparator: How far its distribution may move from one span of data to the
             next.
-        lifecycle_stage: How far along it is, which decides whether it is checked. Absent
-            means that it is.
-        shape: The fixed shape of each example's values, which makes it a dense tensor. It
-            excludes `value_count` and `value_counts`.
+        lifecycle_stage: How far along it is, which decides whether it and any features
+            inside it are checked. Absent means that they are.
+        shape: The fixed shape of each example's values, which makes it a dense tensor, so
+            every example must have it. It excludes `value_count` and `value_counts`.
         natural_language_domain: The values are text, or its tokens.
         image_domain: The values are image files.
         mid_domain: The values are ids of entities in a knowledge graph.
@@ -1122,8 +1126,8 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
         time_domain: The values are dates or instants.
         struct_domain: For a `STRUCT`, the features inside it.
         time_of_day_domain: The values are times on the clock, without a date.
-        unique_constraints: How many different values the whole data set may have. Only
-            for strings and categorical features.
+        unique_constraints: How many different values the whole data set may have.
+            Statistics do not count them for numbers, unless those are marked as categorical.
         value_counts: For nested lists, how long they may be at each level. It excludes
             `shape` and `value_count`.
         validation_derived_source: Marks a feature that is not in the data but computed
@@ -1163,7 +1167,7 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     domain: str | None = field(
         7,
         "string",
-        "The name of one of the schema's shared domains, such as an entry of its `string_domain`.",
+        "The name of an entry in the schema's `string_domain`. Data Validation allows it only for `BYTES`.",
         oneof="domain_info",
         verifies_utf8=False,
     )
@@ -1198,7 +1202,7 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     presence: FeaturePresence | None = field(
         14,
         "tensorflow.metadata.v0.FeaturePresence",
-        "In how many examples it must occur. Absent means that it is optional.",
+        "In how many examples it must occur. Absent means that it is optional. It excludes `group_presence`.",
         oneof="presence_constraints",
     )
     distribution_constraints: DistributionConstraints | None = field(
@@ -1248,7 +1252,7 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     lifecycle_stage: LifecycleStage | None = field(
         22,
         "tensorflow.metadata.v0.LifecycleStage",
-        "How far along it is, which decides whether it is checked. Absent means that it is.",
+        "How far along it is, which decides whether it and any features inside it are checked. Absent means that they are.",
         json_name="lifecycleStage",
         optional=True,
         enum=True,
@@ -1256,7 +1260,7 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     shape: FixedShape | None = field(
         23,
         "tensorflow.metadata.v0.FixedShape",
-        "The fixed shape of each example's values, which makes it a dense tensor. It excludes `value_count` and `value_counts`.",
+        "The fixed shape of each example's values, which makes it a dense tensor, so every example must have it. It excludes `value_count` and `value_counts`.",
         oneof="shape_type",
     )
     natural_language_domain: NaturalLanguageDomain | None = field(
@@ -1311,7 +1315,7 @@ class Feature(Message, proto_name="tensorflow.metadata.v0.Feature"):
     unique_constraints: UniqueConstraints | None = field(
         31,
         "tensorflow.metadata.v0.UniqueConstraints",
-        "How many different values the whole data set may have. Only for strings and categorical features.",
+        "How many different values the whole data set may have. Statistics do not count them for numbers, unless those are marked as categorical.",
         json_name="uniqueConstraints",
     )
     value_counts: ValueCountList | None = field(
@@ -1465,9 +1469,9 @@ class TensorRepresentationDefaultValue(
 
     Attributes:
         float_value: For a feature of floats.
-        int_value: For a feature of signed integers. It must fit their width.
+        int_value: For a feature of integers. It must fit their width.
         bytes_value: For a feature of strings.
-        uint_value: For a feature of unsigned integers. It must fit their width.
+        uint_value: For a feature of unsigned integers, and needed only from 2^63 up.
     """
 
     float_value: float | None = field(
@@ -1476,7 +1480,7 @@ class TensorRepresentationDefaultValue(
     int_value: int | None = field(
         2,
         "int64",
-        "For a feature of signed integers. It must fit their width.",
+        "For a feature of integers. It must fit their width.",
         json_name="intValue",
         oneof="kind",
     )
@@ -1486,7 +1490,7 @@ class TensorRepresentationDefaultValue(
     uint_value: int | None = field(
         4,
         "uint64",
-        "For a feature of unsigned integers. It must fit their width.",
+        "For a feature of unsigned integers, and needed only from 2^63 up.",
         json_name="uintValue",
         oneof="kind",
     )
@@ -1724,8 +1728,10 @@ class Schema(Message, proto_name="tensorflow.metadata.v0.Schema"):
             feature is expected unless it says otherwise.
         sparse_feature: Sparse tensors that are each made of several of the features.
         annotation: Notes on the whole schema, which are not checked.
-        float_domain: Named ranges of floats, for features to share.
-        int_domain: Named ranges of integers, for features to share.
+        float_domain: Named ranges of floats. They are meant for features to share, but
+            Data Validation does not look a `domain` up here.
+        int_domain: Named ranges of integers. They are meant for features to share, but
+            Data Validation does not look a `domain` up here.
         dataset_constraints: Limits on the number of examples.
         weighted_feature: Pairs of features in which one gives the weights of the other's
             values.
@@ -1769,14 +1775,14 @@ class Schema(Message, proto_name="tensorflow.metadata.v0.Schema"):
     float_domain: list[FloatDomain] = field(
         9,
         "tensorflow.metadata.v0.FloatDomain",
-        "Named ranges of floats, for features to share.",
+        "Named ranges of floats. They are meant for features to share, but Data Validation does not look a `domain` up here.",
         json_name="floatDomain",
         repeated=True,
     )
     int_domain: list[IntDomain] = field(
         10,
         "tensorflow.metadata.v0.IntDomain",
-        "Named ranges of integers, for features to share.",
+        "Named ranges of integers. They are meant for features to share, but Data Validation does not look a `domain` up here.",
         json_name="intDomain",
         repeated=True,
     )

@@ -179,14 +179,14 @@ class CommonStatistics(Message, proto_name="tensorflow.metadata.v0.CommonStatist
         max_num_values: The most values in one example.
         avg_num_values: The mean number of values in the examples that have it.
         num_values_histogram: The quantiles of the number of values in an example.
-        weighted_common_stats: The same counts with each example multiplied by its weight.
+        weighted_common_stats: How often it occurs when each example counts by its weight.
         tot_num_values: How many values it has in all the examples together.
         feature_list_length_histogram: For a feature list of SequenceExamples, the
             quantiles of the number of steps.
         presence_and_valency_stats: For nested lists, the counts at each level, outermost
             first. Empty for a plain list.
-        weighted_presence_and_valency_stats: The same levels with each example multiplied
-            by its weight.
+        weighted_presence_and_valency_stats: One entry for each of
+            `presence_and_valency_stats`, with each example counted by its weight.
     """
 
     num_non_missing: int = field(
@@ -217,7 +217,7 @@ class CommonStatistics(Message, proto_name="tensorflow.metadata.v0.CommonStatist
     weighted_common_stats: WeightedCommonStatistics | None = field(
         7,
         "tensorflow.metadata.v0.WeightedCommonStatistics",
-        "The same counts with each example multiplied by its weight.",
+        "How often it occurs when each example counts by its weight.",
         json_name="weightedCommonStats",
     )
     tot_num_values: int = field(
@@ -242,7 +242,7 @@ class CommonStatistics(Message, proto_name="tensorflow.metadata.v0.CommonStatist
     weighted_presence_and_valency_stats: list[WeightedCommonStatistics] = field(
         11,
         "tensorflow.metadata.v0.WeightedCommonStatistics",
-        "The same levels with each example multiplied by its weight.",
+        "One entry for each of `presence_and_valency_stats`, with each example counted by its weight.",
         json_name="weightedPresenceAndValencyStats",
         repeated=True,
     )
@@ -289,7 +289,7 @@ class NumericStatistics(Message, proto_name="tensorflow.metadata.v0.NumericStati
         median: The middle one, as estimated from quantiles.
         max: The largest of them.
         histograms: Usually two: one with equally wide buckets, and one of quantiles.
-        weighted_numeric_stats: The same with each example counted by its weight.
+        weighted_numeric_stats: The distribution when each example counts by its weight.
     """
 
     common_stats: CommonStatistics | None = field(
@@ -313,7 +313,7 @@ class NumericStatistics(Message, proto_name="tensorflow.metadata.v0.NumericStati
     weighted_numeric_stats: WeightedNumericStatistics | None = field(
         9,
         "tensorflow.metadata.v0.WeightedNumericStatistics",
-        "The same with each example counted by its weight.",
+        "The distribution when each example counts by its weight.",
         json_name="weightedNumericStats",
     )
 
@@ -414,7 +414,8 @@ class StringStatistics(Message, proto_name="tensorflow.metadata.v0.StringStatist
         avg_length: The mean length of a value, in bytes.
         rank_histogram: A longer list of the commonest values. String domains are inferred
             from it and checked against it.
-        weighted_string_stats: The same with each example counted by its weight.
+        weighted_string_stats: The commonest values when each example counts by its
+            weight.
         vocabulary_file: A file that lists the values, where the writer made one.
         invalid_utf8_count: How many values are not valid UTF-8.
     """
@@ -445,7 +446,7 @@ class StringStatistics(Message, proto_name="tensorflow.metadata.v0.StringStatist
     weighted_string_stats: WeightedStringStatistics | None = field(
         6,
         "tensorflow.metadata.v0.WeightedStringStatistics",
-        "The same with each example counted by its weight.",
+        "The commonest values when each example counts by its weight.",
         json_name="weightedStringStats",
     )
     vocabulary_file: str = field(
@@ -465,10 +466,11 @@ class BytesStatistics(Message, proto_name="tensorflow.metadata.v0.BytesStatistic
     Attributes:
         common_stats: How often the feature occurs.
         unique: How many different values there are; 0 if they were not counted.
-        avg_num_bytes: The mean length of a value.
-        min_num_bytes: The length of the shortest value.
-        max_num_bytes: The length of the longest value, which a 32-bit float may round.
-        max_num_bytes_int: The length of the longest value, exactly.
+        avg_num_bytes: The mean length of a value, in bytes.
+        min_num_bytes: The length of the shortest value, in bytes.
+        max_num_bytes: The length of the longest value in bytes, which a 32-bit float may
+            round.
+        max_num_bytes_int: The exact length of the longest value, in bytes.
     """
 
     common_stats: CommonStatistics | None = field(
@@ -480,18 +482,20 @@ class BytesStatistics(Message, proto_name="tensorflow.metadata.v0.BytesStatistic
     unique: int = field(
         2, "uint64", "How many different values there are; 0 if they were not counted."
     )
-    avg_num_bytes: float = field(3, "float", "The mean length of a value.", json_name="avgNumBytes")
+    avg_num_bytes: float = field(
+        3, "float", "The mean length of a value, in bytes.", json_name="avgNumBytes"
+    )
     min_num_bytes: float = field(
-        4, "float", "The length of the shortest value.", json_name="minNumBytes"
+        4, "float", "The length of the shortest value, in bytes.", json_name="minNumBytes"
     )
     max_num_bytes: float = field(
         5,
         "float",
-        "The length of the longest value, which a 32-bit float may round.",
+        "The length of the longest value in bytes, which a 32-bit float may round.",
         json_name="maxNumBytes",
     )
     max_num_bytes_int: int = field(
-        6, "int64", "The length of the longest value, exactly.", json_name="maxNumBytesInt"
+        6, "int64", "The exact length of the longest value, in bytes.", json_name="maxNumBytesInt"
     )
 
 
@@ -641,17 +645,18 @@ class LiftSeriesBucket(Message, proto_name="tensorflow.metadata.v0.LiftSeries.Bu
     """A range of a numeric feature that counts as one value.
 
     Attributes:
-        low_value: Where it begins, which is included.
-        high_value: Where it ends, which is not included unless it is infinite.
+        low_value: The smallest number that belongs to it.
+        high_value: The bound that its numbers stay below. The last range may reach up to
+            infinity.
     """
 
     low_value: float = field(
-        1, "double", "Where it begins, which is included.", json_name="lowValue"
+        1, "double", "The smallest number that belongs to it.", json_name="lowValue"
     )
     high_value: float = field(
         2,
         "double",
-        "Where it ends, which is not included unless it is infinite.",
+        "The bound that its numbers stay below. The last range may reach up to infinity.",
         json_name="highValue",
     )
 
@@ -757,7 +762,8 @@ class LiftStatistics(Message, proto_name="tensorflow.metadata.v0.LiftStatistics"
 
     Attributes:
         lift_series: One entry for each value of y.
-        weighted_lift_series: The same with each example counted by its weight.
+        weighted_lift_series: One entry for each value of y, with each example counted by
+            its weight.
     """
 
     lift_series: list[LiftSeries] = field(
@@ -770,7 +776,7 @@ class LiftStatistics(Message, proto_name="tensorflow.metadata.v0.LiftStatistics"
     weighted_lift_series: list[LiftSeries] = field(
         2,
         "tensorflow.metadata.v0.LiftSeries",
-        "The same with each example counted by its weight.",
+        "One entry for each value of y, with each example counted by its weight.",
         json_name="weightedLiftSeries",
         repeated=True,
     )
@@ -901,7 +907,7 @@ class NaturalLanguageStatisticsTokenStatistics(
         frequency: How many times it occurs in all the examples together.
         fraction_of_sequences: The share of the examples that have it, from 0 to 1.
         per_sequence_min_frequency: The fewest times in one example.
-        per_sequence_avg_frequency: The mean number of times in an example.
+        per_sequence_avg_frequency: The mean number of times in the examples that have it.
         per_sequence_max_frequency: The most times in one example.
         positions: Where it occurs, from 0 at the start of an example to 1 at the end.
     """
@@ -923,7 +929,10 @@ class NaturalLanguageStatisticsTokenStatistics(
         5, "double", "The fewest times in one example.", json_name="perSequenceMinFrequency"
     )
     per_sequence_avg_frequency: float = field(
-        6, "double", "The mean number of times in an example.", json_name="perSequenceAvgFrequency"
+        6,
+        "double",
+        "The mean number of times in the examples that have it.",
+        json_name="perSequenceAvgFrequency",
     )
     per_sequence_max_frequency: float = field(
         7, "double", "The most times in one example.", json_name="perSequenceMaxFrequency"
@@ -944,7 +953,8 @@ class WeightedNaturalLanguageStatistics(
         feature_coverage: The weighted share of the tokens that are known, from 0 to 1.
         avg_token_length: The weighted mean length of the known tokens.
         token_length_histogram: The weighted distribution of the tokens' lengths.
-        location_misses: `double location_misses = 4`
+        location_misses: The total weight of the examples whose tokens are in an order
+            that the schema forbids.
         token_statistics: The weighted figures of one token. Unlike its unweighted
             counterpart, this is no list.
         rank_histogram: The tokens with the most weight.
@@ -968,7 +978,10 @@ class WeightedNaturalLanguageStatistics(
         json_name="tokenLengthHistogram",
     )
     location_misses: float = field(
-        4, "double", "`double location_misses = 4`", json_name="locationMisses"
+        4,
+        "double",
+        "The total weight of the examples whose tokens are in an order that the schema forbids.",
+        json_name="locationMisses",
     )
     token_statistics: NaturalLanguageStatisticsTokenStatistics | None = field(
         5,
@@ -1000,13 +1013,15 @@ class NaturalLanguageStatistics(
         feature_coverage: The share of the tokens that are known, from 0 to 1.
         avg_token_length: The mean length of the known tokens, in characters.
         token_length_histogram: The quantiles of the known tokens' lengths.
-        location_misses: `int64 location_misses = 4`
+        location_misses: How many examples have their tokens in an order that the schema
+            forbids. Data Validation has no such check, and leaves it at 0.
         reported_sequences: Examples to look at, as text: those with the lowest coverage
             and with the shortest tokens.
         token_statistics: One entry for each token that the domain's `token_constraints`
             name.
         rank_histogram: The commonest known tokens, with their counts.
-        weighted_nl_statistics: The same with each example counted by its weight.
+        weighted_nl_statistics: These figures with each example counted by its weight.
+            Data Validation does not compute them.
         sequence_length_histogram: The quantiles of the number of tokens in an example.
         min_sequence_length: The fewest tokens in an example, without those that the
             domain excludes.
@@ -1033,7 +1048,10 @@ class NaturalLanguageStatistics(
         json_name="tokenLengthHistogram",
     )
     location_misses: int = field(
-        4, "int64", "`int64 location_misses = 4`", json_name="locationMisses"
+        4,
+        "int64",
+        "How many examples have their tokens in an order that the schema forbids. Data Validation has no such check, and leaves it at 0.",
+        json_name="locationMisses",
     )
     reported_sequences: list[str] = field(
         5,
@@ -1058,7 +1076,7 @@ class NaturalLanguageStatistics(
     weighted_nl_statistics: WeightedNaturalLanguageStatistics | None = field(
         8,
         "tensorflow.metadata.v0.WeightedNaturalLanguageStatistics",
-        "The same with each example counted by its weight.",
+        "These figures with each example counted by its weight. Data Validation does not compute them.",
         json_name="weightedNlStatistics",
     )
     sequence_length_histogram: Histogram | None = field(

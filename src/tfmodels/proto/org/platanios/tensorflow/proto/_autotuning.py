@@ -13,7 +13,7 @@ class AutotuneResultFailureKind(Enum):
     __proto_descriptions__ = {
         "UNKNOWN": "No reason was recorded.",
         "REDZONE_MODIFIED": "The guard bytes around a buffer changed, which reveals an out-of-bounds write.",
-        "WRONG_RESULT": "The output did not agree with that of the reference candidate.",
+        "WRONG_RESULT": "It ran, but failed the comparison of outputs. The failure's reference field says against which candidate.",
     }
 
     UNKNOWN = 0
@@ -21,7 +21,8 @@ class AutotuneResultFailureKind(Enum):
     REDZONE_MODIFIED = 1
     """The guard bytes around a buffer changed, which reveals an out-of-bounds write."""
     WRONG_RESULT = 2
-    """The output did not agree with that of the reference candidate."""
+    """It ran, but failed the comparison of outputs. The failure's reference field says against
+    which candidate."""
 
 
 class Duration(Message, proto_name="org.platanios.tensorflow.proto.Duration"):
