@@ -1,11 +1,11 @@
 """The files that a browser loads: the page, and the API docs. All come from installed packages."""
 
+import html
 import importlib.resources
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
-from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 from starlette.exceptions import HTTPException
 
 STATIC = Path(__file__).parent / "static"
@@ -30,6 +30,14 @@ _HEADERS = {
     # After an upgrade, a browser must not mix the old scripts with the new.
     "Cache-Control": "no-cache",
 }
+# With a validatorUrl, Swagger UI may send the document's address to the internet.
+_DOCS = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>tfmodels API</title>
+<meta name="viewport" content="width=device-width"><link rel="icon" href="{root}/static/icon.svg">
+<link rel="stylesheet" href="{root}/docs/swagger-ui.css"><div id="docs"></div>
+<script src="{root}/docs/swagger-ui-bundle.js"></script>
+<script src="{root}/static/api-docs.js"></script>
+<script>SwaggerUIBundle({{url: '{root}/openapi.json', dom_id: '#docs', deepLinking: true,
+  plugins: [mendSwaggerUi], validatorUrl: null}})</script></html>"""
 
 
 def create_assets_router() -> APIRouter:
@@ -47,16 +55,8 @@ def create_assets_router() -> APIRouter:
 
     @router.api_route("/docs", methods=["GET", "HEAD"])
     async def docs(request: Request) -> Response:
-        root = request.scope.get("root_path", "").rstrip("/")
-        return get_swagger_ui_html(
-            title="tfmodels API",
-            openapi_url=f"{root}/openapi.json",
-            swagger_js_url=f"{root}/docs/swagger-ui-bundle.js",
-            swagger_css_url=f"{root}/docs/swagger-ui.css",
-            swagger_favicon_url=f"{root}/static/icon.svg",
-            # Else it may send the document's address to a validator on the internet.
-            swagger_ui_parameters={"validatorUrl": None},
-        )
+        root = html.escape(request.scope.get("root_path", "").rstrip("/"))
+        return HTMLResponse(_DOCS.format(root=root))
 
     @router.api_route("/docs/{name}", methods=["GET", "HEAD"])
     async def docs_file(request: Request, name: str) -> Response:

@@ -117,8 +117,7 @@ def operation_on_a_body(path: str) -> Json:
 
 
 def _request_body(example_type: str) -> Json:
-    # JSON comes first: /docs keeps the form's fields when one switches from a form to JSON.
-    content: Json = {"application/json": {}, MULTIPART: {"schema": _UPLOAD}, **_content()}
+    content = {MULTIPART: {"schema": _UPLOAD}, **_content()}
     example = content["application/json"]["example"] = EXAMPLES[example_type]
     message = tfmodels.loads(json.dumps(example), example_type)
     content["text/plain"]["example"] = tfmodels.dumps(message, "text").decode()

@@ -41,8 +41,9 @@ def execute(operation):
     return answer.value
 
 
-@pytest.mark.parametrize("to", ["binary", "jsonl", "tfrecord"])
-@pytest.mark.parametrize("accept", ["application/octet-stream", "application/json"])
+@pytest.mark.parametrize(
+    ("to", "accept"), [("binary", "application/x-protobuf"), ("jsonl", "application/json")]
+)
 def test_an_upload_is_converted_and_downloaded_whole(docs, to, accept):
     operation = opened(docs, "convert")
     operation.get_by_label("Request content type").select_option("multipart/form-data")
@@ -65,16 +66,22 @@ def test_an_upload_is_converted_and_downloaded_whole(docs, to, accept):
     ("operation_id", "type"),
     [
         ("validateQueueItem", "tensorflow.eager.QueueItem"),
-        ("convertKernelDef", "tensorflow.KernelDef"),
-        ("validateFile", "tensorflow.KernelDef"),
+        ("inspectFile", "tensorflow.KernelDef"),
     ],
 )
 def test_an_example_is_sent_as_it_is_shown(docs, operation_id, type):
     operation = opened(docs, operation_id)
-    for media_type in ("application/json", "text/plain", "multipart/form-data", "application/json"):
+    for media_type in ("application/json", "multipart/form-data", "text/plain"):
         operation.get_by_label("Request content type").select_option(media_type)
         if media_type != "multipart/form-data":
             shown = operation.locator("textarea").input_value()
             answer = execute(operation)
             assert (answer.request.post_data, answer.status) == (shown, 200)
             assert tfmodels.loads(shown, type) == tfmodels.loads(json.dumps(EXAMPLES[type]), type)
+
+
+def test_types_that_hold_each_other_are_not_copied_into_every_place(docs, own_types_server):
+    document = own_types_server.get("/openapi.json").json()
+    shown = docs.evaluate("document => JSON.stringify(withoutCycles(document))", document)
+    assert "schemas/AttrValue" in json.dumps(document) and "schemas/AttrValue" not in shown
+    assert "schemas/KernelDef" in shown

@@ -126,7 +126,8 @@ def _text(value: Any, kind: str) -> str:
     if isinstance(value, Enum):
         return enum_name(value)
     if isinstance(value, float):
-        return repr(SCALARS[kind].shortest(value) if math.isfinite(value) else value)
+        scalar: Any = SCALARS[kind]
+        return repr(scalar.shortest(value) if math.isfinite(value) else value)
     if isinstance(value, int):
         return str(value).lower()
     # A proto2 string may hold bytes that are no UTF-8.
