@@ -1,6 +1,10 @@
 """The tfmodels service. These names are the public interface; the modules are internal.
 
 Each is loaded when first used, so that a worker process imports no FastAPI.
+
+Attributes:
+    app: The service with the settings of the environment, as in `uvicorn tfmodels_api:app`.
+    router: Its routes under /v1, for `include_router` in your own app.
 """
 
 import importlib

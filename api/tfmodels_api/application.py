@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import Receive, Scope, Send
 
 from tfmodels import Registry
 from tfmodels_api.assets import create_assets_router
@@ -24,7 +25,13 @@ class Health(BaseModel):
 
 
 class _App(FastAPI):
+    prefix = ""
     _document: dict[str, Any] | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self.prefix:  # FastAPI's own `root_path` argument does this, but is deprecated.
+            scope["root_path"] = self.prefix
+        await super().__call__(scope, receive, send)
 
     def openapi(self) -> dict[str, Any]:
         self._document = self._document or complete(super().openapi())
@@ -36,7 +43,7 @@ def create_app(settings: Settings | None = None, *, registry: Registry | None = 
 
     Args:
         settings: By default, those of the environment.
-        registry: The types to offer. By default, the catalog's and those of `settings.protos`.
+        registry: The types to offer. By default, the catalog's and those that `settings` names.
 
     Returns:
         An app to run, or to mount in another.
@@ -50,7 +57,6 @@ def create_app(settings: Settings | None = None, *, registry: Registry | None = 
         title="tfmodels",
         version=version("tfmodels"),
         description="Validate, convert and inspect TensorFlow's protobuf files.",
-        root_path=settings.root_path,
         lifespan=router.lifespan_context,
         docs_url=None,
         redoc_url=None,
@@ -58,6 +64,7 @@ def create_app(settings: Settings | None = None, *, registry: Registry | None = 
         redirect_slashes=False,
         exception_handlers={HTTPException: http_error_handler, Exception: bug_handler},
     )
+    app.prefix = settings.root_path
     # FastAPI would match every request twice against the routes of an included router.
     for route in router.routes:
         assert isinstance(route, Route)

@@ -30,6 +30,10 @@ class TargetList(BaseModel):
     targets: list[str] = Field(description="TensorFlow releases, the oldest first.")
 
 
+class LimitList(BaseModel):
+    max_body_bytes: int = Field(description="The largest body or archive, unpacked.")
+
+
 def format_list() -> FormatList:
     entries = [
         FormatEntry(

@@ -42,7 +42,7 @@ def create_router(
 
     Args:
         settings: By default, those of the environment.
-        registry: The types to offer. By default, the catalog's and those of `settings.protos`.
+        registry: The types to offer. By default, the catalog's and those that `settings` names.
 
     Returns:
         A router for `include_router`.
@@ -113,6 +113,11 @@ def create_router(
     async def list_targets() -> catalog.TargetList:
         """The releases that `target` takes."""
         return catalog.TargetList(targets=tfmodels.known_targets())
+
+    @get_and_head(router, "/limits", operation_id="listLimits", tags=["service"])
+    async def list_limits() -> catalog.LimitList:
+        """What a client may want to know before it uploads a large file."""
+        return catalog.LimitList(max_body_bytes=settings.max_body_bytes)
 
     @functools.cache
     def as_json(make: Callable[..., object], *arguments: object, **keywords: object) -> bytes:

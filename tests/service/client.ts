@@ -42,6 +42,7 @@ const answers = {
   firstType: ok(await client.GET("/v1/types")).types[0].name,
   firstFormat: ok(await client.GET("/v1/formats")).formats[0].name,
   firstTarget: ok(await client.GET("/v1/targets")).targets[0],
+  largestBody: ok(await client.GET("/v1/limits")).max_body_bytes,
   isIndexed: "tensorflow.KernelDef" in ok(await client.GET("/v1/schemas")),
   schema: ok(await client.GET("/v1/schemas/{type}", { params: { path: { type: "KernelDef" }, query: { mode: "plain" } } })).$id,
   health: ok(await client.GET("/healthz")).status,

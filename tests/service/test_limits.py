@@ -42,6 +42,7 @@ def test_the_body_limit_is_exact(tight, way):
         headers = GZIP if way == "gzip" else {}
         return tight.post("/v1/validate/KernelDef", content=content, headers=headers)
 
+    assert tight.get("/v1/limits").json() == {"max_body_bytes": MIB}
     assert post(MIB).json()["valid"]
     assert limit_of(post(MIB + 1)) == "MAX_BODY_BYTES"
 

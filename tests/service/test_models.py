@@ -49,6 +49,13 @@ def test_an_archive_gets_the_folders_verdict(send, folder, kind, damage):
     assert report["valid"] == (damage == "sound")
 
 
+def test_a_final_slash_makes_an_archive_the_folder_itself(server, folder):
+    shutil.copytree(folder, folder.parent / "outer" / "export")
+    body = packed(folder.parent / "outer")
+    assert server.post("/v1/validate?filename=outer.tgz", content=body).json()["valid"]
+    assert not server.post("/v1/validate?filename=a/outer/", content=body).json()["valid"]
+
+
 def test_an_archive_gets_the_folders_summary(send, folder):
     summary = send("inspect", "model.tar.gz", packed(folder)).json()
     assert summary["variables"]

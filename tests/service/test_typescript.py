@@ -42,6 +42,7 @@ def test_it_compiles_and_calls_every_route(server, tmp_path):
         "firstType": tfmodels.type_names()[0],
         "firstFormat": "binary",
         "firstTarget": "1.15",
+        "largestBody": 128 << 20,
         "isIndexed": True,
         "schema": "tensorflow.KernelDef.plain.json",
         "health": "ok",

@@ -1,6 +1,7 @@
 """The calls to the library. With its parameters and body bound, each is a job for a worker."""
 
 import io
+import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -104,3 +105,7 @@ def warm_up(registry: Registry) -> None:
                 Job(validate, ValidateParameters(), body).run(limits, registry)
                 Job(validate, strictly, body, type).run(limits, registry)
                 Job(inspect, InspectParameters(), body).run(limits, registry)
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as folder:
+        folder.writestr("saved_model.pbtxt", b"meta_graphs { graph_def { %b } }" % graph)
+    Job(validate, strictly, archive.getvalue()).run(limits, registry)
+    Job(contract, ContractParameters(), archive.getvalue()).run(limits, registry)
