@@ -33,7 +33,7 @@ def main() -> None:
         exporter = get_context("spawn").Process(target=_export, args=[Path(folder)])
         exporter.start()
         exporter.join()
-        _measure("validate", "--strict", folder)
+        _measure("validate", "--strict", "--disable", "no-signature", folder)
         _measure("diff", folder, folder)
 
 

@@ -1,7 +1,7 @@
 """Whether stored floats hold NaN or infinity, told from their bits, so that it needs no NumPy."""
 
 from tfmodels.checks.values.dtypes import DTYPES
-from tfmodels.codec.exponents import has_all_bits
+from tfmodels.codec import has_all_bits
 
 # The bits that NaN and infinity both have set. The other small floats have a NaN of one pattern.
 _EXPONENTS = {
