@@ -1,6 +1,11 @@
 """TensorFlow's protobuf types as pydantic models, with JSON Schemas and checks.
 
 The names in `__all__` and `tfmodels.proto` are the public interface; other modules are internal.
+
+Attributes:
+    CATALOG: The `Registry` of the types that ship with tfmodels, and the default of `registry=`.
+    FORMATS: A read-only mapping from each format's name to its `Format`.
+    RULES: The names of all rules, as a frozenset.
 """
 
 from tfmodels._catalog import CatalogLoader

@@ -74,7 +74,12 @@ def diff(
     if others:
         with contextlib.ExitStack() as closing, Pause():
             sides = [_Side(each, options, closing) for each in (old, new)]
-            changes += _message_changes(sides[0], sides[1], type, Comparison(registry))
+            changes += _message_changes(
+                sides[0],
+                sides[1],
+                type,
+                Comparison(registry, unchecked=[] if unchecked is None else unchecked),
+            )
         type_name = sides[0].type_name
     if isinstance(old, Location) and isinstance(new, Location):
         changes += _folder_changes(old, new)
