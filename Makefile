@@ -2,6 +2,8 @@ PYTHON ?= python3
 # What is installed beside TensorFlow and Beam. A wheel's path spares them compiling the engine.
 PACKAGE ?= --editable .
 PINNED = install --quiet --disable-pip-version-check --constraint requirements/pins.txt
+# The module of tools/ that `make fuzz` runs: fuzz or fuzz_examples.
+FUZZ ?= fuzz
 BIN = .venv/bin
 TF_BIN = .venv-tensorflow/bin
 FUZZER = .venv-fuzz/lib/python*/site-packages/asan_with_fuzzer.so
@@ -37,7 +39,7 @@ bench-service: .venv/dev-installed
 
 fuzz: .venv-fuzz/installed
 	ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc LD_PRELOAD=$$(echo $(FUZZER)) \
-		.venv-fuzz/bin/python -m tools.fuzz $(ARGS)
+		.venv-fuzz/bin/python -m tools.$(FUZZ) $(ARGS)
 
 # Ajv, TypeScript and a YAML language server, which judge the schemas. Without them those tests skip.
 node-tools:
