@@ -106,10 +106,11 @@ def test_an_archives_files_do_not_lead_to_the_servers_own(server):
 
 @pytest.mark.parametrize("to", ["schema", "openapi", "example"])
 def test_the_contract_is_that_of_the_library(send, folder, to):
-    for body in (packed(folder), (folder / "saved_model.pb").read_bytes()):
+    graph = (folder / "saved_model.pb").read_bytes()
+    for body, model in ((packed(folder), folder), (graph, graph)):
         response = send("contract", "model", body, to=to)
         assert response.headers["content-type"] == "application/json"
-        assert response.text == tfmodels.Contract.document(folder, to)
+        assert response.text == tfmodels.Contract.document(model, to)
 
 
 def test_a_contract_that_cannot_be_made_says_why(server):
