@@ -1,6 +1,7 @@
 """A contract's pydantic models, its schema and its documents."""
 
 import copy
+import importlib
 import json
 import pickle
 import re
@@ -44,7 +45,7 @@ NAMES = [
     "1",
     "a b",
     "a_b",
-    "$ref",
+    "$id",
     "Config",
 ]
 NAMES += ["self", "cls", "json", "\ufb01", "fi", "<b>", "b64", "properties", "__class__", "mro"]
@@ -266,7 +267,12 @@ def test_the_openapi_document_has_each_signature_and_names_only_as_data():
     document = json.loads(tfmodels.Contract.document(each, "openapi"))
     assert list(document.pop("x-unserved-signatures")) == ["serving_default"]
     schemas = document["components"]["schemas"]
-    assert len(schemas) == 7 and all(name.isidentifier() for name in schemas)
+    assert all(name.isidentifier() for name in schemas)
+    body = document["paths"]["/v1/models/{model}:predict"]["post"]["requestBody"]
+    schema = Draft202012Validator(document | body["content"]["application/json"]["schema"])
+    assert [schema.is_valid({"signature_name": it, "inputs": [1]}) for it in names] == [
+        True
+    ] * 3 + [False]
     assert not re.search(r'"(description|summary|title)": "[^"]*<', json.dumps(document))
 
 
@@ -302,6 +308,27 @@ def test_the_model_validate_and_the_schema_agree_on_damaged_bodies(each):
         else:
             assert is_clean or sent.keys() - body.keys() == {"signature_name"}, body
             assert schema.is_valid(sent), body
+
+
+def test_a_python_client_is_generated_and_reads_answers(tmp_path, monkeypatch):
+    pytest.importorskip("openapi_python_client")
+    each = CLASSIFIER.model_copy(deep=True)
+    each.signature_def["mixed"] = MIXED.signature_def["serving_default"]
+    each.signature_def["dense"] = DENSE.signature_def["serving_default"]
+    (tmp_path / "api.json").write_text(tfmodels.Contract.document(each, "openapi"))
+    (tmp_path / "config.json").write_text('{"post_hooks": []}')
+    options = ["--meta", "none", "--config", "config.json", "--output-path", "made_client"]
+    command = ["-m", "openapi_python_client", "generate", "--path", "api.json", "--fail-on-warning"]
+    subprocess.run([sys.executable, *command, *options], cwd=tmp_path, check=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    made = importlib.import_module("made_client.models")
+    row = made.MixedInstance(age=1, ids=[2], name=made.Base64(b64="/w=="))
+    body = made.MixedRequestRows(
+        signature_name=made.MixedRequestRowsSignatureName("mixed"), instances=[row]
+    )
+    assert tfmodels.validate(json.dumps(body.to_dict()), model=each).findings == []
+    answer = {"results": [[["no", 0.25]]]}
+    assert made.ServingDefaultResponse.from_dict(answer).to_dict() == answer
 
 
 @needs_node

@@ -4,6 +4,7 @@ They use no reference and no keyword but those that generators know. A model's n
 keys and constants, never in a description, which tools read as Markdown.
 """
 
+import copy
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -19,7 +20,7 @@ Schema: TypeAlias = dict[str, Any]
 _LEVELS = 6
 _DIGIT = "[A-Za-z0-9+/]"
 # Without a count in the loop, engines match megabytes in constant space.
-_BASE64 = f"^(?:{_DIGIT * 4})*(?:{_DIGIT}{{2}}(?:==)?|{_DIGIT}{{3}}=?)?$"
+_DIGITS = f"^(?:{_DIGIT * 4})*(?:{_DIGIT}{{2}}(?:==)?|{_DIGIT}{{3}}=?)?$"
 
 
 def closed(properties: Mapping[str, Schema], required: list[str] | None = None) -> Schema:
@@ -31,6 +32,9 @@ def closed(properties: Mapping[str, Schema], required: list[str] | None = None) 
         **({"required": names} if names else {}),
         "additionalProperties": False,
     }
+
+
+BASE64 = closed({"b64": {"type": "string", "pattern": _DIGITS}})
 
 
 def any_of(*schemas: Schema) -> Schema:
@@ -52,7 +56,7 @@ def _value(dtype: int) -> Schema:
         return {"type": "number", **bounds}
     if dtype in (DOUBLE, BOOL):
         return {"type": "boolean" if dtype == BOOL else "number"}
-    return any_of({"type": "string"}, closed({"b64": {"type": "string", "pattern": _BASE64}}))
+    return any_of({"type": "string"}, copy.deepcopy(BASE64))
 
 
 def _nested(value: Schema, shape: Shape | None, may_be_empty: bool) -> Schema:

@@ -71,13 +71,14 @@ class Dense(NamedTuple):
 
     def to_message(self) -> TensorProto:
         """With typed values, as Serving's parser makes it."""
-        dims = [TensorShapeProtoDim(size=size) for size in self.shape]
-        values = self.values
-        if self.dtype == STRING:
-            values = list(map(as_bytes, values))
-        typed: dict[str, Any] = {DTYPES[self.dtype].field: values} if values else {}
-        shape = TensorShapeProto(dim=dims)
-        return TensorProto(dtype=DataType(self.dtype), tensor_shape=shape, **typed)
+        shape = TensorShapeProto(dim=[TensorShapeProtoDim(size=size) for size in self.shape])
+        tensor = TensorProto(dtype=DataType(self.dtype), tensor_shape=shape)
+        if self.values and self.dtype in (FLOAT, DOUBLE):
+            setattr(tensor, DTYPES[self.dtype].field, self.values)  # Assignment rounds them.
+        elif self.values:
+            values = map(as_bytes, self.values) if self.dtype == STRING else self.values
+            getattr(tensor, DTYPES[self.dtype].field).extend(values)
+        return tensor
 
     @classmethod
     def from_message(cls, tensor: TensorProto) -> Dense:
