@@ -10,16 +10,19 @@ from pathlib import Path
 
 import pytest
 
+import tfmodels
+import tfmodels_api
 from tests.service.servers import running
+from tools.generator.reference import reference
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 def pages_with(text):
     pages = [page for page in PAGES if text in page.read_text()]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @pytest.fixture
@@ -67,3 +70,45 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    listed = {index.parent / file for file in re.findall(r"\]\(([\w./-]+)", index.read_text())}
+    assert set(index.parent.rglob("*.md")) - listed == {index}
+
+
+def test_the_reference_describes_every_public_name():
+    page = reference()
+    described = re.findall(r"^### (\w+)\n\n(?:```py\n[^`]*```\n\n)?[^#\s]", page, re.M)
+    for module in (tfmodels, tfmodels_api):
+        described += re.findall(r"^    (\w+): ", module.__doc__, re.M)
+    assert {*tfmodels.__all__, *tfmodels_api.__all__, "ProfileFiles"} - set(described) == set()
+
+
+def test_the_command_line_page_has_every_command_and_flag():
+    def help_of(*command):
+        arguments = [sys.executable, "-m", "tfmodels", *command, "--help"]
+        return subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
+
+    page = (ROOT / "docs" / "command-line.md").read_text()
+    commands = re.findall(r"^  ([a-z]+)  ", help_of().partition("Commands:")[2], re.M)
+    assert commands
+    assert [name for name in commands if f"`{name}" not in page] == []
+    flags = {
+        flag
+        for name in commands
+        for flag in re.findall(r"^  (?:-\w, )?(--[a-z-]+)", help_of(name), re.M)
+    }
+    assert flags - set(re.findall(r"--[a-z-]+", page)) == set()
+
+
+@pytest.mark.skipif(not (ROOT / "tests/node/node_modules").exists(), reason="make node-tools")
+def test_the_readme_makes_a_zod_schema(tmp_path):
+    readme = (ROOT / "README.md").read_text()
+    (tmp_path / "schemas").symlink_to(ROOT / "schemas")
+    (tmp_path / "node_modules").symlink_to(ROOT / "tests/node/node_modules")
+    source, shown = re.search(r"```js\n(.*?// (\w+)\n)```", readme, re.S).groups()
+    (tmp_path / "kernel.mjs").write_text(source)
+    run = subprocess.run(["node", "kernel.mjs"], cwd=tmp_path, capture_output=True, text=True)
+    assert run.stdout.strip() == shown, run.stderr

@@ -5,11 +5,12 @@ import argparse
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from tfmodels._catalog import FILES
+from tools.generator.reference import write_reference
 from tools.generator.render import ROOT, render, write_package
 from tools.generator.sources import catalog_files
 from tools.generator.views import Catalog
 
-_PARTS = ("models", "schemas", "openapi")
+_PARTS = ("models", "schemas", "openapi", "reference")
 
 
 def main() -> None:
@@ -29,6 +30,8 @@ def main() -> None:
         documents.write_schemas()
     if only in (None, "openapi"):
         documents.write_openapi()
+    if only in (None, "reference"):
+        write_reference()
 
 
 main()
