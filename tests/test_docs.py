@@ -9,10 +9,13 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 
 import tfmodels
 import tfmodels_api
+from tests.node_tools import NODE, needs_node
 from tests.service.servers import running
+from tfmodels.cli.app import app_with
 from tools.generator.reference import reference
 
 ROOT = Path(__file__).parent.parent
@@ -51,7 +54,7 @@ def test_shell_examples(page, clone):
             run = subprocess.run(
                 command.replace(DEFAULT_URL, server.url) if server else command,
                 shell=True,
-                env={"PATH": path},
+                env={"PATH": path, "PYTHONPATH": os.environ.get("PYTHONPATH", "")},
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 text=True,
@@ -87,27 +90,20 @@ def test_the_reference_describes_every_public_name():
 
 
 def test_the_command_line_page_has_every_command_and_flag():
-    def help_of(*command):
-        arguments = [sys.executable, "-m", "tfmodels", *command, "--help"]
-        return subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
-
     page = (ROOT / "docs" / "command-line.md").read_text()
-    commands = re.findall(r"^  ([a-z]+)  ", help_of().partition("Commands:")[2], re.M)
-    assert commands
+    commands = typer.main.get_command(app_with()).commands
     assert [name for name in commands if f"`{name}" not in page] == []
-    flags = {
-        flag
-        for name in commands
-        for flag in re.findall(r"^  (?:-\w, )?(--[a-z-]+)", help_of(name), re.M)
-    }
-    assert flags - set(re.findall(r"--[a-z-]+", page)) == set()
+    names = {name for each in commands.values() for option in each.params for name in option.opts}
+    assert {name for name in names if name.startswith("--")} == set(
+        re.findall(r"--[a-z][a-z-]+", page)
+    ) - {"--help"}
 
 
-@pytest.mark.skipif(not (ROOT / "tests/node/node_modules").exists(), reason="make node-tools")
+@needs_node
 def test_the_readme_makes_a_zod_schema(tmp_path):
     readme = (ROOT / "README.md").read_text()
     (tmp_path / "schemas").symlink_to(ROOT / "schemas")
-    (tmp_path / "node_modules").symlink_to(ROOT / "tests/node/node_modules")
+    (tmp_path / "node_modules").symlink_to(NODE / "node_modules")
     source, shown = re.search(r"```js\n(.*?// (\w+)\n)```", readme, re.S).groups()
     (tmp_path / "kernel.mjs").write_text(source)
     run = subprocess.run(["node", "kernel.mjs"], cwd=tmp_path, capture_output=True, text=True)
