@@ -1,6 +1,7 @@
 // Requests to the service. Addresses are relative, so the page works behind a path prefix.
 
 import { reworded } from "./advice.js";
+import { byteSize } from "./words.js";
 
 // A failed request, in words for the user, with what the service's problem document adds.
 export class Problem extends Error {
@@ -56,8 +57,16 @@ export async function asJson({ content }) {
 
 export const get = async (url) => asJson(await send(url));
 
+// A browser sends a whole body before it reads a refusal, which could take minutes.
+const limits = get("v1/limits").catch(() => ({}));
+
 // Sends the input to a route. Options that are empty or false are left out.
-export function post(verb, { body, folder, name, type, format }, options, signal) {
+export async function post(verb, { body, folder, name, type, format }, options, signal) {
+  const { max_body_bytes: most } = await limits;
+  if (body.size > most) {
+    const why = `the input has ${byteSize(body.size)}, and this service takes ${byteSize(most)}`;
+    throw new Problem(`${why} (TFMODELS_MAX_BODY_BYTES)`, { limit: true });
+  }
   const query = Object.entries({ filename: name, from: format, ...options }).filter(([, value]) => value);
   const route = type ? `${verb}/${encodeURIComponent(type)}` : verb;
   // A file's own media type comes from its name, which may mislead.

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 
@@ -20,7 +22,10 @@ expect.set_options(timeout=TIMEOUT)
 
 @pytest.fixture(scope="package")
 def tab(browser):
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+    # Painting costs most, so the page is painted small unless pictures are wanted.
+    scale = 1 if os.environ.get("TFMODELS_SCREENSHOTS") else 0.25
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(permissions=permissions, device_scale_factor=scale) as context:
         context.set_default_timeout(TIMEOUT)
         yield context.new_page()
 

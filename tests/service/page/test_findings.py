@@ -101,7 +101,7 @@ def test_the_headline_names_why_there_is_no_type(visitor):
     with zipfile.ZipFile(archive, "w") as members:
         members.writestr("config.json", "{}")
     for content, cause in [
-        (b'{"op": "Relu",}', "JSON does not allow a comma"),
+        (b'{"op": "Relu",}', "Syntax error: JSON does not allow a comma"),
         (archive.getvalue(), "This zip archive holds no SavedModel"),
         (b"version https://git-lfs.github.com/spec/v1\n", "This is a Git LFS pointer"),
         (b"no_such_field: 1", "The type is not recognised"),

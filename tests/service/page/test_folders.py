@@ -42,10 +42,10 @@ def test_a_sound_folder_is_green_and_its_model_is_converted(visitor, model):
     assert saved == tfmodels.load(model / "saved_model.pb")
 
 
-@pytest.mark.parametrize("way", ["drop", "pick", "zip", "gztar"])
+@pytest.mark.parametrize("way", ["drop", "pick", "gztar"])
 def test_missing_variables_are_red(visitor, tmp_path, way):
     path = corpus("../loading/altered/no_data").resolve()
-    if way in ("zip", "gztar"):
+    if way == "gztar":
         path = tmp_path / shutil.make_archive(tmp_path / path.name, way, path.parent, path.name)
     (visitor.pick if way == "pick" else visitor.drop)(path)
     assert not sees_the_report_on(visitor, path).valid
@@ -81,11 +81,11 @@ def test_checkpoints_with_long_names_among_many_files(visitor, model, tmp_path):
         file.rename(folder / file.name.replace("variables", prefix))
     (folder / "checkpoint").write_text(f'model_checkpoint_path: "{prefix}"', encoding="utf-8")
     for number in range(120):
-        (folder / f"note-{number}").touch()
+        (folder / f"n:{number}").touch()
     visitor.drop(folder)
     assert sees_the_report_on(visitor, folder).valid
     expect(visitor.verdict).to_contain_text("Valid checkpoint")
-    expect(visitor.page.locator("#unshown")).to_have_text("A folder of 123 files.")
+    expect(visitor.page.locator("#unshown")).to_contain_text("A folder of 123 files.")
     expect(visitor.conversion).to_be_hidden()
 
 

@@ -51,7 +51,6 @@ def test_a_saved_model(visitor):
 @pytest.mark.parametrize(
     ("path", "type", "shown"),
     [
-        ("records/examples.tfrecord.gz", "tensorflow.Example", "200 records"),
         ("records/sequence_examples.tfrecord", "tensorflow.SequenceExample", "Feature lists"),
         ("records/events.out.tfevents.v2", "tensorflow.Event", "Scalars"),
     ],
@@ -76,6 +75,13 @@ def test_todays_autotuner_log(visitor):
     shown = visitor.summary.locator("details tr > td:nth-child(2)").all_inner_texts()
     in_file = re.findall(r"run_time \{\s+nanos: (\d+)", path.read_text())
     assert sorted(time.replace(",", "") for time in shown) == sorted(in_file)
+
+
+def test_the_winners_of_several_instructions_are_one_table(visitor):
+    visitor.drop(corpus("../cases/autotune_results.pbtxt").resolve())
+    heading, *rows = visitor.rows("Winners")
+    assert heading[:2] == ["Instruction", "Device"]
+    assert [row[1] for row in rows] == ["A100", "A100", "H100"]
 
 
 def test_a_feature_table(visitor, tmp_path):

@@ -5,8 +5,9 @@ import { findingList } from "../result/findings.js";
 import { count, number, sentence } from "../words.js";
 
 const PAGE = 5;
-// A larger message would be read again only to find that it is too long to show.
-const LARGEST_MESSAGE = 100_000;
+// A larger message would be read again only to find that it is too long to show. A graph has
+// a summary of its own, so only a very small one is shown as well.
+const [LARGEST_MESSAGE, LARGEST_GRAPH] = [100_000, 2000];
 
 let turnTo = null;
 
@@ -33,7 +34,7 @@ const fieldsTable = (title, { fields, truncated }) => [
   truncated && note("It has more fields. Convert it to see them all."),
 ];
 
-function pageView({ previews = [], findings }, start) {
+function pageView({ previews, findings }, start) {
   const views = Array.from({ length: PAGE }, (_, index) => {
     const record = start + index;
     const preview = previews.find((each) => each.record === record);
@@ -68,7 +69,7 @@ function showRecords(total, ask) {
       // One more than is shown tells whether the file goes on. `total` leaves out damaged records.
       const answer = await ask({ start, count: PAGE + 1 });
       if (myTurn !== turn) return;
-      const all = [...(answer.previews ?? []), ...answer.findings];
+      const all = [...answer.previews, ...answer.findings];
       next.ariaDisabled = !all.some((each) => each.record >= start + PAGE);
       fill(page, pageView(answer, start));
     } catch (problem) {
@@ -80,23 +81,23 @@ function showRecords(total, ask) {
   turnTo(0);
 }
 
-async function showMessage({ graphs, rankings }, ask) {
+async function showMessage({ size, features, graphs, rankings }, ask) {
+  const hasOwnView = graphs.length > 0 || rankings.length > 0;
+  if (!features.length && size > (hasOwnView ? LARGEST_GRAPH : LARGEST_MESSAGE)) return;
   // The summary stands without this, so a failure needs no word.
   const [preview] = (await ask({ count: 1 }).catch(() => ({}))).previews ?? [];
-  if (!preview || (preview.truncated && $("fields").hasChildNodes())) return;
+  if (!preview) return;
   const content = () => fieldsTable("Content", preview);
-  if (graphs.length || rankings.length) {
-    if (!preview.truncated) fill($("content"), disclosure("Show every field", content));
-  } else {
-    fill($("fields"));
-    fill($("content"), element("h2", {}, "Content"), content());
-  }
+  const isWhole = !preview.truncated && preview.fields.every((each) => each.count === each.values.length);
+  if (isWhole) fill($("fields"));
+  const isFolded = hasOwnView || $("fields").hasChildNodes();
+  fill($("content"), isFolded ? disclosure("Show each field", content) : [element("h2", {}, "Content"), content()]);
 }
 
 // `ask` gives the service's answer for the records from `start` on.
 export function showContent(summary, ask) {
   if (summary.records !== null) showRecords(summary.records, ask);
-  else if (summary.features.length || summary.size <= LARGEST_MESSAGE) showMessage(summary, ask);
+  else showMessage(summary, ask);
 }
 
 // For a finding or a summary that names a record. It leads nowhere until the records are shown.
@@ -109,5 +110,5 @@ export const recordButton = (record, text = `record ${record}`) =>
       $("content").focus({ preventScroll: true });
       $("content").scrollIntoView({ block: "start" });
     },
-    "link",
+    "link record",
   );

@@ -30,8 +30,9 @@ export function jumpTo(start, end) {
 
 function insteadOfEditor() {
   const { text, file, folder } = input;
-  if (folder) return note(`A folder of ${count(folder.files.length, "file")}.`);
-  if (!text) return note(file.size ? "This file is binary or very large, so it is not shown as text." : "This file is empty.");
+  if (folder) return note(`A folder of ${count(folder.files.length, "file")}. A browser leaves out symbolic links.`);
+  if (file?.size === 0) return note("This file is empty.");
+  if (!text) return note("This file is binary or very large, so it is not shown as text.");
   const size = count(lineBreaks(text.trimEnd()) + 1, "line");
   return [
     note(`This text, of ${size}, is too long to edit here. Each finding shows the lines around it.`),

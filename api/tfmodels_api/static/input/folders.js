@@ -35,11 +35,17 @@ export function pickedFolder(name, files) {
   return asInput(name, members, { isPicked: true });
 }
 
+// The browser's own words for a failure here speak of writing.
+const read = (entry, start) =>
+  new Promise(start).catch(() => {
+    throw new Error(`${entry.fullPath.slice(1)} cannot be read.`);
+  });
+
 export async function droppedFolder(top) {
   const members = [];
   async function walk(folder, prefix) {
     const reader = folder.createReader();
-    const nextBatch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    const nextBatch = () => read(folder, (...ends) => reader.readEntries(...ends));
     for (let batch = await nextBatch(); batch.length; batch = await nextBatch()) {
       await Promise.all(batch.map((entry) => add(entry, prefix + entry.name)));
     }
@@ -49,7 +55,7 @@ export async function droppedFolder(top) {
     members.push(member);
     refuseIfTooMany(members);
     if (entry.isDirectory) return walk(entry, `${path}/`);
-    member.file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    member.file = await read(entry, (...ends) => entry.file(...ends));
   }
   await walk(top, "");
   return asInput(top.name, members, { isPicked: false });

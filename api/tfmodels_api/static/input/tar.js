@@ -26,9 +26,10 @@ function longName(path) {
 
 // Each member has a `path` and, unless it is a folder, a `file`.
 export function tar(members) {
-  const entries = [{ path: "." }, ...members].flatMap(({ path, file }) => [
-    ...(/^[ -~]{1,100}$/.test(path) ? [] : longName(path)),
-    ...entry(path, file ? "0" : "5", file ?? new Blob()),
-  ]);
+  const entries = [{ path: "" }, ...members].flatMap(({ path, file }) => {
+    const name = `./${path}`; // Or "c:d" would be taken for a path on a drive.
+    const isPlain = /^[ -~]{1,100}$/.test(name);
+    return [...(isPlain ? [] : longName(name)), ...entry(name, file ? "0" : "5", file ?? new Blob())];
+  });
   return new Blob([...entries, new Uint8Array(2 * BLOCK)]);
 }

@@ -37,8 +37,8 @@ export function offerTypes(names, choose) {
 
 // Why an input has no type: the first error's message, without its advice.
 function causeOf(findings) {
-  const errors = findings.filter(({ severity }) => severity === "error");
-  const { rule, message } = errors[0];
+  const { rule, message } = findings.find(({ severity }) => severity === "error");
+  if (rule === "syntax") return `Syntax error: ${message.split("; ")[0]}`;
   const isGeneric = TYPE_RULES.includes(rule) && message.startsWith("the content ");
   return isGeneric ? "The type is not recognised" : sentence(message.split("; ")[0]);
 }

@@ -3,7 +3,7 @@
 import { element, inBatches, note } from "../dom.js";
 import { bars } from "../plots/bars.js";
 import { byteSize, count, joined, number } from "../words.js";
-import { block, foldedTable, shortened, table } from "./blocks.js";
+import { block, foldedTable, shortened, table, tableBlock } from "./blocks.js";
 
 const MOST_BARS = 10;
 const FIRST_RANKINGS = 6;
@@ -11,6 +11,7 @@ const UNITS = ["ns", "µs", "ms", "s"];
 
 const COLUMNS = [
   ["Instruction", ({ instruction }) => instruction, "name"],
+  ["Device", ({ device }) => device, "words"],
   ["Config", ({ config }) => config, "name"],
   ["Run time (ns)", ({ nanoseconds }) => nanoseconds !== null && number(nanoseconds), "number"],
   ["Scratch", (config) => config.scratch_bytes > 0 && byteSize(config.scratch_bytes), "number"],
@@ -51,6 +52,11 @@ function rankingView({ instruction, device, configs }) {
 }
 
 export function rankingsView(rankings) {
+  // One bar for each instruction would compare nothing.
+  if (rankings.length > 1 && rankings.every(({ configs }) => configs.length === 1)) {
+    const winners = rankings.map(({ configs, ...ranking }) => ({ ...configs[0], ...ranking }));
+    return tableBlock("Winners", winners, COLUMNS);
+  }
   const list = element("div", {});
   const more = inBatches(list, rankings, FIRST_RANKINGS, rankingView);
   return rankings.length > 0 && block("Run times", list, more);
