@@ -38,7 +38,7 @@ def try_input(data: bytes) -> None:
     counter.add_features(0, _EXAMPLE.features.feature)  # type: ignore[union-attr]
     # The comparison is slow, and says nothing about a record that both shortcuts leave.
     if RowReader().take(data, 1) + counter.take(data, 1):
-        assert_both_ways_agree([_RECORD, data], CHECKS[len(data) % 2])  # type: ignore[no-untyped-call]
+        assert_both_ways_agree([_RECORD, data], CHECKS[len(data) % len(CHECKS)])  # type: ignore[no-untyped-call]
     with contextlib.suppress(BrokenInput):
         for record, start in tfrecord.split(io.BufferedReader(io.BytesIO(data)), sys.maxsize):
             assert data[start - tfrecord.HEADER_SIZE :].startswith(tfrecord.frame(record))

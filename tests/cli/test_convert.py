@@ -168,3 +168,15 @@ def test_a_folder_that_is_no_model_gets_advice(write, files, hint):
 
 def test_an_empty_name_is_not_blamed_on_the_output():
     assert "for 'FILE': the name is empty" in tfmodels("convert", "", "-o", "out.json").err
+
+
+def test_defaults_are_written_on_request(write):
+    kernel = write("kernel.pbtxt", 'op: "Abs"')
+    assert tfmodels("convert", kernel, "-t", "KernelDef", "--defaults").json["priority"] == 0
+
+
+def test_dropped_comments_are_noted(write):
+    result = tfmodels(
+        "convert", write("k.pbtxt", '# Why.\nop: "Abs"'), "-t", "KernelDef", "--to=text"
+    )
+    assert result.status == 0 and "comments are dropped" in result.err

@@ -17,7 +17,12 @@ feature { name: "ab" type: FLOAT value_count { min: 1 max: 3 }
 feature { name: "é" type: BYTES string_domain { value: "" value: "x" } }
 feature { name: "" type: INT shape { dim { size: 1 } } }
 """
-CHECKS = [tfmodels.Checks(), tfmodels.Checks(features=tfmodels.loads(SCHEMA, "v0.Schema"))]
+FEATURES = tfmodels.loads(SCHEMA, "v0.Schema")
+CHECKS = [
+    tfmodels.Checks(),
+    tfmodels.Checks(features=FEATURES),
+    tfmodels.Checks(features=FEATURES, disable=["missing-feature", "feature-length"]),
+]
 
 
 def outcome(data, checks, limits):

@@ -52,13 +52,14 @@ def mutated(data, rng):
     return bytes(data)
 
 
-@pytest.mark.parametrize("checks", CHECKS, ids=["alone", "by a schema"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("checks", CHECKS, ids=["alone", "by a schema", "by some rules"])
+@pytest.mark.parametrize("seed", range(4))
 def test_sound_and_mutated_records(seed, checks):
     rng = random.Random(seed)
     records = [bytes(from_row(random_row(rng))) for _ in range(120)]
     assert_both_ways_agree(records, checks)
     assert_both_ways_agree(records, checks, Limits(messages=rng.randrange(1, 900), findings=9))
+    assert_both_ways_agree(records, checks, Limits(findings=5))
     records += [mutated(record, rng) for record in records] + list(map(bytes.fromhex, UNUSUAL))
     rng.shuffle(records)
     assert_both_ways_agree(records, checks)

@@ -189,6 +189,11 @@ def test_a_file_converted_to_rows_and_back_has_the_same_values(tmp_path, type):
     assert (tmp_path / "b.tfrec").read_bytes() == (tmp_path / "data").read_bytes()
 
 
+def test_rows_that_are_taken_for_messages_get_advice():
+    (finding,) = validate('{"age": [1]}\n{"age": [2]}\n').findings
+    assert "give the format rows" in finding.message
+
+
 @pytest.mark.parametrize(
     ("line", "rule", "words"),
     [

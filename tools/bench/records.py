@@ -1,7 +1,6 @@
-"""Records a second on a data set of eight shards, and the gain from `--jobs 2`."""
+"""Records a second as messages and as JSON Lines, and the gain from `--jobs 2`."""
 
 import argparse
-import random
 import subprocess
 import sys
 import tempfile
@@ -11,33 +10,20 @@ from functools import partial
 from pathlib import Path
 
 import tfmodels
+from tools.bench.examples import sample_rows
 from tools.bench.measure import best_times
 from tools.bench.peers import PEERS, prepare
 
 _SHARDS = 8
 _RECORDS = 20_000
 # A shard holds the records this many times, so that the command's start counts for little.
-_COPIES_IN_SHARD = 3
+_COPIES_IN_SHARD = 25
 _FLOOR_OF_TWO_JOBS = 1.6
-_TENSORFLOW = Path(".venv-tensorflow/bin/python")
-# Prints the CPU seconds of its best round. TensorFlow's import is not counted.
-# Without batches, handing each record over to Python would take nearly all the time.
-_TF_DATA = """
-import sys, time, tensorflow as tf
-def seconds():
-    start = time.process_time()
-    for batch in tf.data.TFRecordDataset(sys.argv[1]).batch(1024).as_numpy_iterator():
-        for record in batch:
-            tf.train.Example.FromString(record)
-    return time.process_time() - start
-print(min(seconds() for _ in range(int(sys.argv[2]))))
-"""
 
 
 def report(scratch: Path, rounds: int = 3, records: int = _RECORDS) -> bool:
     """Print the tables, and say whether two jobs clear their floor. `scratch` is prepared."""
-    rng = random.Random(0)
-    examples = [tfmodels.from_row(_row(rng)) for _ in range(records)]
+    examples = list(map(tfmodels.from_row, sample_rows(records)))
     sample = scratch / "sample.tfrecord"
     tfmodels.write_records(sample, examples)
     shards = [scratch / f"train-{number}.tfrecord" for number in range(_SHARDS)]
@@ -63,16 +49,6 @@ def report(scratch: Path, rounds: int = 3, records: int = _RECORDS) -> bool:
     return bool(one / two >= _FLOOR_OF_TWO_JOBS)
 
 
-def _row(rng: random.Random) -> dict[str, object]:
-    return {
-        "id": rng.randbytes(8).hex(),
-        "label": rng.randrange(1000),
-        "weight": rng.random(),
-        "embedding": [rng.random() for _ in range(16)],
-        "tokens": [rng.randrange(30_000) for _ in range(rng.randrange(5, 40))],
-    }
-
-
 def _times(shard: Path, payloads: list[bytes], scratch: Path, rounds: int) -> dict[str, float]:
     """CPU seconds. Parsing alone starts from records in memory; the rest read the file."""
     jobs: dict[str, Callable[[], object]] = {
@@ -83,17 +59,9 @@ def _times(shard: Path, payloads: list[bytes], scratch: Path, rounds: int) -> di
     }
     jobs |= {
         "`read_records`": lambda: _drain(tfmodels.read_records(shard)),
-        "`read_rows`": lambda: _drain(tfmodels.read_rows(shard)),
-        "`summarize`": partial(tfmodels.summarize, shard),
-        "`validate_dataset`": partial(tfmodels.validate_dataset, shard),
         "Rows as JSON Lines": partial(_to_rows, shard),
     }
-    times = best_times(jobs, rounds)
-    if _TENSORFLOW.exists():
-        command = [str(_TENSORFLOW), "-c", _TF_DATA, str(shard), str(rounds)]
-        output = subprocess.check_output(command, stderr=subprocess.DEVNULL)
-        times["`tf.data` in batches, with `Example.FromString`"] = float(output)
-    return times
+    return best_times(jobs, rounds)
 
 
 def _drain(items: Iterable[object]) -> None:

@@ -1,5 +1,7 @@
 """The profile of each feature: that of one file, and merged over many."""
 
+import dataclasses
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
@@ -46,8 +48,11 @@ class FeatureProfile:
     fills_a_file: bool
 
     @classmethod
-    def merged(cls, parts: "list[FeatureProfile]", elsewhere: list[Occurrences]) -> Self:
+    def merged(cls, parts: "list[FeatureProfile]", elsewhere: Occurrences) -> "FeatureProfile":
         """`elsewhere` holds the records of the files in which the feature never occurs."""
+        missing = Occurrences.merged([*(part.missing for part in parts), elsewhere])
+        if len(parts) == 1:
+            return dataclasses.replace(parts[0], missing=missing)
         lengths = _merged_traits(part.lengths for part in parts)
         has_lengths = len(lengths) <= MOST_LENGTHS and all(part.lengths for part in parts)
         numbers = [number for part in parts for number in part.span]
@@ -56,7 +61,7 @@ class FeatureProfile:
         return cls(
             name=parts[0].name,
             present=Occurrences.merged([part.present for part in parts]),
-            missing=Occurrences.merged([part.missing for part in parts] + elsewhere),
+            missing=missing,
             kinds=_merged_traits(part.kinds for part in parts),
             lengths=lengths if has_lengths else {},
             min_length=min(part.min_length for part in parts),
@@ -84,11 +89,17 @@ class FeatureTable:
             for index, table in enumerate(tables)
             for profile in table.profiles
         )
+
+        # Many names occur in the same tables.
+        @functools.cache
+        def outside(found: frozenset[int]) -> Occurrences:
+            others = [table.records for index, table in enumerate(tables) if index not in found]
+            return Occurrences.merged(others)
+
         profiles = []
         for _, group in groups[:MOST_NAMES]:
             found = dict(group)
-            elsewhere = [table.records for index, table in enumerate(tables) if index not in found]
-            profiles.append(FeatureProfile.merged(list(found.values()), elsewhere))
+            profiles.append(FeatureProfile.merged(list(found.values()), outside(frozenset(found))))
         has_more = len(groups) > MOST_NAMES or any(table.has_more for table in tables)
         return cls(Occurrences.merged([table.records for table in tables]), profiles, has_more)
 

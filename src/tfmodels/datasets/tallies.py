@@ -32,8 +32,10 @@ class Occurrences:
         return cls(place.count, [place] if place.count else [])
 
     @classmethod
-    def merged(cls, parts: "list[Occurrences]") -> Self:
-        places = (place for part in parts for place in part.places)
+    def merged(cls, parts: "list[Occurrences]") -> "Occurrences":
+        if len(found := [part for part in parts if part.count]) == 1:
+            return found[0]
+        places = (place for part in found for place in part.places)
         first = sorted(places, key=lambda place: (place.file, place.records))[:_MOST_FILES]
         return cls(sum(part.count for part in parts), first)
 

@@ -14,4 +14,4 @@ cpdef example_of(dict row, bint is_sequence)
 cdef _feature_of(object value)
 
 cdef _feature(int kind, list values)
-cdef inline _message(object cls, object field, object value)
+cdef _message(object cls, object field, object value)

@@ -56,8 +56,6 @@ class FeatureTally:
         self._greatest_integer = self._greatest_rank = _SMALLEST
         self._turn = self._last_length = -1
         self._with_last_length: Count | None = None
-        # By the number of a kind: its count, once the checks have seen it and if it is allowed.
-        self._usual: list[Count | None] = [None] * len(KINDS)
         self._demand(specs)
 
     def _demand(self, specs: Sequence[FeatureSpec]) -> None:
@@ -82,6 +80,8 @@ class FeatureTally:
                     self._lowest = max(self._lowest, rank(domain.minimum))
                 if domain.maximum is not None:
                     self._highest = min(self._highest, rank(domain.maximum))
+        # By the number of a kind: its count, once the checks have seen it and if it is allowed.
+        self._usual = [self.kinds.get(k) if k in self._allowed_kinds else None for k in KINDS]
 
     def span(self) -> list[int | float]:
         """The least and the greatest finite number, if there is any."""
@@ -287,6 +287,13 @@ class FeatureCounter:
         self._end_record(record)
         primitives.tick()
         return scanner.messages
+
+    def forget_specs(self) -> None:
+        """For when no further fault is wanted."""
+        if self._specs or self._required:
+            self._specs, self._required = {}, 0
+            for tally in self._tallies.values():
+                tally._demand(())
 
     def _present(self, name: str) -> FeatureTally | None:
         primitives.tick()

@@ -12,10 +12,10 @@ cpdef bytes checksum(bytes data)
 cdef tuple _sound_records(bytes held, Py_ssize_t end, long long start)
 
 @cython.locals(header=bytes)
-cdef inline bytes _header(u64 size)
+cdef bytes _header(u64 size)
 
 @cython.locals(crc=u64)
-cdef inline u64 _checksum(bytes data) except? 0
+cdef u64 _checksum(bytes data) except? 0
 
 @cython.locals(number=u64, byte=u64, index=int)
-cdef inline u64 _word(bytes data, Py_ssize_t at) except? 0
+cdef u64 _word(bytes data, Py_ssize_t at) except? 0

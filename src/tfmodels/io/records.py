@@ -22,6 +22,7 @@ _TENSORFLOW_STOPS = {
     "gzip": "the file has an empty gzip member here",
     "zlib": "a second zlib stream starts here, as after `cat`",
 }
+_MAY_BE_ROWS = "; for rows of plain values, give the format rows (--from in the command)"
 _EXAMPLE = "tensorflow.Example"
 # Features, its map's entry, Feature and the list.
 _EXAMPLE_DEPTH = 4
@@ -193,7 +194,8 @@ class RecordReader:
                     registry=self._asked.registry,
                 )
             except RuleError as refusal:
-                log.error(refusal.rule, None, f"{self._soundness(len(ahead), records)}{refusal}")
+                problem = f"{self._soundness(len(ahead), records)}{refusal}"
+                log.error(refusal.rule, None, problem + _MAY_BE_ROWS * self._format.is_text)
             except Stop:
                 self.index, (self._data, self._start) = 0, ahead[0]
         return itertools.chain(ahead, records)

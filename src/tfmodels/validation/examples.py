@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,17 @@ if TYPE_CHECKING:
 
 EXAMPLE_TYPES = (EXAMPLE, SEQUENCE_EXAMPLE)
 _DEFAULT_SIGNATURE = "serving_default"
+# What a spec no longer demands when a rule is off. Else each such record would be read slowly.
+_WITHOUT: dict[str, list[tuple[str, Any]]] = {
+    "missing-feature": [("required", False)],
+    "feature-value": [("domain", None)],
+    "feature-length": [
+        ("shape", None),
+        ("min_length", 0),
+        ("max_length", None),
+        ("multiple_of", 1),
+    ],
+}
 
 
 def expectations_in(options: CheckKeywords) -> list[Expectation]:
@@ -106,7 +118,15 @@ class ExampleCounts:
         self._source = source
         self._expectations = expectations_in(options)
         self.totals = self._expectations[0].totals if self._expectations else Totals()
-        self.features = FeatureCounter([each.specs for each in self._expectations])
+        off = {key: to for rule in options.get("disable", ()) for key, to in _WITHOUT.get(rule, ())}
+        self.features = FeatureCounter(
+            [
+                {name: dataclasses.replace(spec, **off) for name, spec in each.specs.items()}
+                if off
+                else each.specs
+                for each in self._expectations
+            ]
+        )
         self.lists = FeatureCounter()
         # Interpreted, its loops over bytes are slower than the general reader.
         if IS_COMPILED:
