@@ -177,6 +177,6 @@ def test_defaults_are_written_on_request(write):
 
 def test_dropped_comments_are_noted(write):
     result = tfmodels(
-        "convert", write("k.pbtxt", '# Why.\nop: "Abs"'), "-t", "KernelDef", "--to=text"
+        "convert", write("k.pbtxt", '# Why.\nop: "Abs"'), "-t", "KernelDef", "--to=text", "--strict"
     )
     assert result.status == 0 and "comments are dropped" in result.err

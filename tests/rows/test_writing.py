@@ -112,6 +112,8 @@ def test_a_bad_value_is_refused_with_its_place_and_nothing_is_written(tmp_path, 
 def test_a_schema_or_a_contract_sets_the_kinds():
     expected = examples({"n": 3, "x": 1.0})
     assert written([{"n": 3.0, "x": 1}], SCHEMA) == expected
+    whole = [{"n": [1, np.float64(123456789), np.float32(2)]}]
+    assert written(whole, {"n": FeatureSpec("int64_list")}) == examples({"n": [1, 123456789, 2]})
     assert written([{"n": 3, "x": 1}], {"x": FeatureSpec("float_list", ())}) == expected
 
 
@@ -137,6 +139,8 @@ def test_names_and_compression(tmp_path):
     assert data == record_file(examples({"a": 1}))
     with pytest.raises(ValueError, match="is a name for jsonl"):
         write_rows(tmp_path / "a.jsonl", [])
+    with pytest.raises(FileNotFoundError):
+        write_rows(tmp_path / "absent/a", map(pytest.fail, ["a row was read"]))
     with pytest.raises(TypeError, match="a row is a mapping"):
         write_rows(tmp_path / "a", {"a": [1, 2]})
 
@@ -200,6 +204,7 @@ def test_rows_that_are_taken_for_messages_get_advice():
         ('{"x": "a"}', "invalid-value", "'x' cannot be a feature: it holds strings"),
         ('{"x": 1, "x": 2}', "syntax", "duplicate key"),
         ('{"x": [1,', "syntax", "ends too early"),
+        ('{"run":".","tag":"a","step":1,"wall_time":1.5,"value":2}', "wrong-type", "of a log"),
         ("[1]", "invalid-value", "a row is a JSON object"),
         ('{"x": [[1]]}', "invalid-value", "a list of lists"),
     ],

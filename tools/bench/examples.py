@@ -33,7 +33,7 @@ _FLOORS = {
     "`summarize`": (_PARSER, 1),
 }
 _KINDS = {"id": bytes, "country": bytes, "label": int, "time": int, "tokens": int}
-_KINDS |= dict.fromkeys(("weight", "price", "score", "embedding"), float)  # type: ignore[arg-type]
+_KINDS |= dict.fromkeys(("weight", "price", "score", "embedding"), float)
 
 
 def sample_rows(count: int) -> list[dict[str, list[Any]]]:

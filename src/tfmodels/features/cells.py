@@ -58,21 +58,21 @@ def listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple | range) else [given]
 
 
-def feature_of(given: object) -> tuple[str, list[Any]]:
+def feature_of(given: object, needs_integers: bool = False) -> tuple[str, list[Any]]:
     """The kind, and the values as that kind has them. Raises `ValueError`."""
     if has_steps(given):
         raise ValueError("it has several dimensions; flatten it, or make a SequenceExample")
     values = listed(given)
-    kind = _common_kind(_kinds(values, given))
+    kind = _common_kind(_kinds(values, given), needs_integers)
     return kind, as_kind(values, kind)
 
 
-def steps_of(given: Any) -> tuple[str, list[list[Any]]]:
+def steps_of(given: Any, needs_integers: bool = False) -> tuple[str, list[list[Any]]]:
     """As `feature_of`, for a list of lists. All steps share one kind, as parsers demand."""
     if not all(map(_is_list, given)) or any(map(has_steps, given)):
         raise ValueError("a feature list is a list of flat lists")
     steps = list(map(listed, given))
-    kind = _common_kind(set().union(*map(_kinds, steps, given)))
+    kind = _common_kind(set().union(*map(_kinds, steps, given)), needs_integers)
     return kind, [as_kind(step, kind) for step in steps]
 
 
@@ -109,15 +109,17 @@ def _kind(value: object) -> str:
     raise ValueError(f"{'None' if value is None else excerpt(value)} is no number, string or bytes")
 
 
-def _common_kind(kinds: set[str]) -> str:
+def _common_kind(kinds: set[str], needs_integers: bool) -> str:
     if BYTES_LIST in kinds and len(kinds) > 1:
         raise ValueError("it mixes strings and numbers")
-    return FLOAT_LIST if FLOAT_LIST in kinds else next(iter(kinds), NO_KIND)
+    if FLOAT_LIST in kinds:
+        return INT64_LIST if needs_integers else FLOAT_LIST
+    return next(iter(kinds), NO_KIND)
 
 
 def _as_int64(value: Any) -> int:
-    if isinstance(value, float) and not value.is_integer():
-        raise ValueError(f"{excerpt(value)} is no whole number, and its spec has int64_list")
+    if (isinstance(value, float) or _array_kind(value) == "f") and not float(value).is_integer():
+        raise ValueError(f"{float(value)} is no whole number, and its spec has int64_list")
     if (number := int(value)) not in _INT64:
         raise ValueError(f"{excerpt(number)} does not fit int64")
     return number

@@ -43,7 +43,7 @@ def example_faults(
     ):
         others = [name for name in found if name not in wanted]
         for name, spec in wanted.items():
-            feature = found.get(name)
+            feature: Any = found.get(name)
             if feature is not None and (spec.has_steps or contents(feature)[0] != NO_KIND):
                 yield from judge(name, feature, spec, (place, name), owner)
             elif spec.required:

@@ -15,6 +15,12 @@ from tfmodels.features.values import EXAMPLE, SEQUENCE_EXAMPLE
 from tfmodels.features.writer import RowWriter
 from tfmodels.formats.framing import BrokenInput, Record
 
+_OF_SCALARS = {"run", "tag", "step", "wall_time", "value"}
+_NO_WAY_BACK = (
+    "this is a scalar of a log, which cannot become an event again; give the type Example to "
+    "make one, whose float32 rounds wall_time"
+)
+
 
 def read_lines(lines: Iterable[Record], type: str | None) -> tuple[str, Iterator[Record]]:
     """The type, and the record and line of each row. `BrokenInput` starts at the first bad line."""
@@ -25,7 +31,10 @@ def read_lines(lines: Iterable[Record], type: str | None) -> tuple[str, Iterator
         closing.enter_context(spool)
         try:
             for line, number in lines:
-                spool.add(_row(line.removeprefix(codecs.BOM_UTF8), number), number)
+                row = _row(line.removeprefix(codecs.BOM_UTF8), number)
+                if type is None and row.keys() == _OF_SCALARS and isinstance(row["run"], str):
+                    raise _broken("wrong-type", _NO_WAY_BACK, number)
+                spool.add(row, number)
             spool.settle()
         except RowError as error:
             number, error.row = error.row or 0, None

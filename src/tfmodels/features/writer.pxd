@@ -42,6 +42,7 @@ cdef class RowWriter:
     @cython.locals(column=Column, entry=Py_ssize_t, body=Py_ssize_t)
     cdef bytes _finish(self, WireBuffer out, Py_ssize_t start, dict row)
 
+cdef bint _needs_integers(Column column) noexcept
 cdef list as_list(object value)
 cdef int plain_kind(list values) except -1
 

@@ -92,7 +92,7 @@ class RowWriter:
                 if self._allows_steps and (column.has_steps or cells.has_steps(value)):
                     self._keep_steps(column, value, values)
                     return
-                name, values = cells.feature_of(value)
+                name, values = cells.feature_of(value, _needs_integers(column))
                 kind = KINDS.index(name)
             if kind != column.kind or not values:
                 values = self._fitted(column, kind, values)
@@ -131,7 +131,9 @@ class RowWriter:
                 raise ValueError("it is a list of lists, but its column holds flat ones")
             self.is_unsettled |= column.has_gaps or not self.is_sequence
             column.has_steps = self.is_sequence = True
-        name, steps = cells.steps_of(value if cells.has_steps(value) else values)
+        name, steps = cells.steps_of(
+            value if cells.has_steps(value) else values, _needs_integers(column)
+        )
         kind = KINDS.index(name)
         self._lists.append((column, [self._fitted(column, kind, step) for step in steps]))
 
@@ -151,12 +153,16 @@ class RowWriter:
         return out.data()
 
 
+def _needs_integers(column: Column) -> bool:
+    return column.is_fixed and column.kind == reader.INTEGERS
+
+
 def as_list(value: Any) -> list[Any]:
     """`cells.listed`, at no cost for the built-in types. A list is not copied."""
     form = type(value)
     if form is int or form is float or form is str or form is bytes:
         return [value]
-    return value if form is list else cells.listed(value)  # type: ignore[no-any-return]
+    return value if form is list else cells.listed(value)
 
 
 def plain_kind(values: list[Any]) -> int:

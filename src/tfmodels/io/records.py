@@ -126,7 +126,7 @@ class RecordReader:
         from tfmodels.features.lines import read_lines
 
         asked = self._asked
-        type = asked.descriptor and asked.descriptor.name
+        type = asked.descriptor.name if asked.descriptor else None
         stream = self._source.stream(has_lines=True)
         lines = FORMATS["jsonl"].split(stream, asked.log.limits.record_bytes)
         try:

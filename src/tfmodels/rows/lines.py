@@ -90,7 +90,7 @@ def _integers_text(values: list[int], separator: str) -> str:
 def _floats_text(values: list[float], separator: str) -> str:
     return separator.join(
         [_NOT_FINITE.get(each) or repr(each) for each in FLOAT32.all_to_json(values)]
-    )  # type: ignore[arg-type]
+    )
 
 
 def _bytes_text(value: bytes) -> str:

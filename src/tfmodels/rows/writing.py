@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.features.cells import RowError
@@ -66,20 +66,23 @@ def write_rows(
     specs = expected.specs if expected else {}
     has_steps = is_sequence(type) or any(spec.has_steps for spec in specs.values())
     written = 0
-    with Spool(RowWriter(has_steps, specs), folder) as spool:
-        add = spool.add
-        for row in rows_of_frame(rows, specs) if is_frame(rows) else rows:
-            add(row if row.__class__ is dict else as_dict(row), written)
-            written += 1
-        spool.settle()
-        if expected:
-            _require_fit(spool, expected)
-        write_file(path, _chunks(spool), compression=compression)
+
+    # Inside `write_file`, so that a wrong path raises before any row is asked for.
+    def chunks() -> Iterator[bytes]:
+        nonlocal written
+        with Spool(RowWriter(has_steps, specs), folder) as spool:
+            add = spool.add
+            for row in rows_of_frame(rows, specs) if is_frame(rows) else rows:
+                add(row if row.__class__ is dict else as_dict(row), written)
+                written += 1
+            spool.settle()
+            if expected:
+                _require_fit(spool, expected)
+            for records, _ in spool.batches():
+                yield b"".join(map(frame, records))
+
+    write_file(path, chunks(), compression=compression)
     return written
-
-
-def _chunks(spool: Spool) -> Iterator[bytes]:
-    return (b"".join(map(frame, records)) for records, _ in spool.batches())
 
 
 def _folder_for(path: PathLike | IO[bytes]) -> str | None:
@@ -105,7 +108,7 @@ def _expectation(features: Any) -> Expectation:
         from tfmodels.io.loading import load
 
         return expectation_of(load(features, SCHEMA))
-    return expectation_of(as_model(features))
+    return expectation_of(cast("Schema", as_model(features)))
 
 
 def _require_fit(spool: Spool, expected: Expectation) -> None:

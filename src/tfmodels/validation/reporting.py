@@ -133,6 +133,8 @@ def report_on(
             progress(source.bytes_read, source.size or source.bytes_read)
         if not reporter.is_full:
             reporter.add(reporter.findings_of(source, reading))
+        elif on_message:
+            counts.features.forget_specs()
         if reporter.is_full and not on_message:
             break
     if examples is None:

@@ -54,7 +54,8 @@ def convert(
     proto_include: options.ProtoInclude = None,
     proto_module: options.ProtoModule = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="On any warning, fail and write nothing.")
+        bool,
+        typer.Option("--strict", help="On any warning but about comments, fail and write nothing."),
     ] = False,
     ignore_unknown: options.IgnoreUnknown = False,
     compact: Annotated[bool, typer.Option("--compact", help="Write JSON on one line.")] = False,
@@ -181,7 +182,7 @@ class ConvertJob:
                     yield from self._chunks_of(file, to, ".", outcome)
             # In a log folder, one damaged file does not cost the other runs their rows.
             has_failed = outcome.failed_files - failed_before >= max(1, len(logs))
-            if has_failed or (self.strict and outcome.findings):
+            if has_failed or (self.strict and _fails_strict(outcome.findings)):
                 raise _Abandoned
 
     def _chunks_of(
@@ -197,7 +198,7 @@ class ConvertJob:
         try:
             with file.progress_bar() as bar:
                 for chunk in conversion:
-                    if self.strict and conversion.findings:
+                    if self.strict and _fails_strict(conversion.findings):
                         break
                     outcome.type = outcome.type or source.type_name
                     if source.type_name != outcome.type:
@@ -217,6 +218,11 @@ class ConvertJob:
         outcome.findings += conversion.findings + errors
         outcome.truncated |= conversion.truncated
         outcome.failed_files += bool(errors)
+
+
+def _fails_strict(findings: list[Finding]) -> bool:
+    """Dropped comments do not count: the message is whole."""
+    return any(finding.cause != "comments" for finding in findings)
 
 
 def _of_another_type(found: str | None, earlier: str | None) -> DecodeError:
