@@ -22,11 +22,12 @@ class CatalogLoader:
         """The package and the class name of each message type, by its full name."""
         from tfmodels.proto._index import MESSAGES
 
-        return {name: (package, cls) for name, (package, _, cls) in MESSAGES.items()}
+        rows = map(str.split, MESSAGES.strip().splitlines())
+        return {name: (package, cls) for name, package, _, cls in rows}
 
     def load(self, name: str) -> type | None:
         """The class of a message or enum, by its full name or a former one."""
-        if (home := _home_of(name)) is None:
+        if not (home := _home_of(name)):
             return None
         package, module, class_name = home
         cls: type = getattr(
@@ -39,9 +40,9 @@ class CatalogLoader:
         from tfmodels.dynamic.imports import with_imports
         from tfmodels.proto._index import SOURCES
 
-        if (home := _home_of(name)) is None:
+        if not (home := _home_of(name)):
             return []
-        files = with_imports([SOURCES[home[:2]]], self.files())
+        files = with_imports(_row(SOURCES, f"{home[0]}.{home[1]}"), self.files())
         return [file.SerializeToString() for file in files]
 
     @staticmethod
@@ -56,11 +57,20 @@ class CatalogLoader:
         return {file.name: file for file in FileDescriptorSet.FromString(data).file}
 
 
-def _home_of(name: str) -> tuple[str, str, str] | None:
-    """The package, module and class of a type."""
+@functools.lru_cache(maxsize=256)  # A file may hold many an `Any` of one unknown type.
+def _home_of(name: str) -> list[str]:
+    """The package, module and class of a type, or nothing."""
     from tfmodels.proto._index import ENUMS, MESSAGES
 
     package, _, local = name.partition(".")
     if package == "tensorflow" and local.partition(".")[0] in _FORMERLY_IN_TENSORFLOW:
         name = f"xla.{local}"
-    return MESSAGES.get(name) or ENUMS.get(name)
+    return _row(MESSAGES, name) or _row(ENUMS, name)
+
+
+def _row(table: str, key: str) -> list[str]:
+    """The other words of the line whose first word is `key`."""
+    if (start := table.find(f"\n{key} ")) < 0:
+        return []
+    first, *others = table[start + 1 : table.index("\n", start + 1)].split()
+    return others if first == key else []

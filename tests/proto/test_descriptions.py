@@ -20,14 +20,15 @@ _EXCEPTIONS = Path(__file__).parents[2] / "tools" / "descriptions" / "unknown.tx
 
 def _stated_set():
     """The classes of those packages and of the recognised types, and all that they reach."""
-    names = [name for name, home in (MESSAGES | ENUMS).items() if home[0] in _PACKAGES]
+    rows = (line.split() for line in (MESSAGES + ENUMS).splitlines() if line)
+    names = [name for name, package, *_ in rows if package in _PACKAGES]
     names += [kind.name for kind in (*FILE_KINDS, *RECORD_KINDS)]
     classes = {}
     while names:
         name = names.pop()
         if name not in classes and name != _LEFT_OUT:
             classes[name] = cls = tfmodels.CATALOG.find_class(name)
-            fields = cls.__descriptor__.fields if name in MESSAGES else ()
+            fields = cls.__descriptor__.fields if name in tfmodels.CATALOG else ()
             names += [field.declared.type for field in fields if "." in field.declared.type]
     return classes
 
