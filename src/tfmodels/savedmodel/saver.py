@@ -8,6 +8,9 @@ from tfmodels.checks.rules.runs import RESTORE_OPS
 from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef, TensorShapeProto
 from tfmodels.savedmodel.checkpoint.index import name_of
 
+# Nearly all of a saver's nodes have these ops, which name no function.
+_PLAIN_OPS = ("Assign", "AssignVariableOp", "Const", "Identity", "VarHandleOp", "VariableV2")
+
 
 class Wanted(NamedTuple):
     """A tensor that loading reads from the checkpoint.
@@ -35,7 +38,7 @@ def saver_reads(meta_graph: MetaGraphDef, program: Program) -> Iterator[Wanted]:
     if not meta_graph.saver_def:
         return
     nodes = list(program.surely_run_for(meta_graph.saver_def.restore_op_name))
-    others = (node for _, node in nodes if not program.callee(node))
+    others = (node for _, node in nodes if node.op not in _PLAIN_OPS and not program.callee(node))
     branches = program.functions_run_by(func.name for one in others for func in funcs_in(one.attr))
     if any(node.op in RESTORE_OPS for branch in branches for node in branch.nodes):
         raise UnknownSaver

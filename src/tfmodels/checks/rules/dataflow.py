@@ -61,8 +61,12 @@ class Block:
     def _readers(self) -> dict[str, dict[int, list[tuple[NodeDef, int]]]]:
         readers: dict[str, dict[int, list[tuple[NodeDef, int]]]] = {}
         for node in self.nodes:
-            for position, (name, port) in enumerate(map(output_of, data_inputs(node))):
-                readers.setdefault(name, {}).setdefault(port, []).append((node, position))
+            for position, input in enumerate(data_inputs(node)):
+                name, port = output_of(input) if ":" in input else (input, 0)
+                if name in readers:
+                    readers[name].setdefault(port, []).append((node, position))
+                else:
+                    readers[name] = {port: [(node, position)]}
         return readers
 
     def strings(self, name: str) -> list[bytes] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,6 +27,7 @@ from tfmodels.checks.rules.sessions.answering import answering_faults, tags_of
 from tfmodels.checks.rules.sessions.loading import loading_faults
 from tfmodels.checks.values.dtypes import dtype_name, without_ref
 from tfmodels.checks.values.shapes import are_compatible, shape_fault, shape_text
+from tfmodels.diagnostics.errors import EncodeError
 from tfmodels.diagnostics.limits import MAX_DEPTH
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import count, excerpt
@@ -86,6 +88,10 @@ def meta_graph_faults(meta_graph: MetaGraphDef, path: Path, context: Context) ->
 def stripped_op_faults(ops: OpList, path: Path, context: Context) -> Faults:
     """For the writer's own definitions, from which a loader takes at most the defaults."""
     for index, op in enumerate(ops.op):
+        # Most are the release's own, and in a small model they outnumber all else.
+        with contextlib.suppress(EncodeError):
+            if bytes(op) == context.release.encoded_ops.get(op.name):
+                continue
         for fault in op_faults(op, (path, "op", index), context):
             yield tolerated(fault, "never registered")
 
