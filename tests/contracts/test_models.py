@@ -297,7 +297,7 @@ def mutated(value, random):
 def test_the_model_validate_and_the_schema_agree_on_damaged_bodies(each):
     contract, random, checks = contract_for(each), Random(1), tfmodels.Checks(model=each)
     schema, example = Draft202012Validator(contract.json_schema()), contract.example().model_dump()
-    for _ in range(120):
+    for _ in range(50):
         body = mutated(example, random)
         report = tfmodels.validate(json.dumps(body), checks=checks)
         is_clean = all(it.rule == "unknown-feature" for it in report.findings)

@@ -43,6 +43,12 @@ def contract(name, signature):
         return None
 
 
+@functools.cache
+def validator(found, of_answers=False):
+    schema = found.Response.model_json_schema() if of_answers else found.json_schema()
+    return jsonschema.Draft202012Validator(schema)
+
+
 def rows_of(name, key="body"):
     return [row for row in ROWS if row["model"] == name and key in row]
 
@@ -117,7 +123,7 @@ def test_the_models_take_the_sound_bodies_and_give_servings_messages(name):
                 assert tfmodels.from_numpy(tfmodels.to_numpy(made)) == tfmodels.from_numpy(
                     tfmodels.to_numpy(tensor)
                 )
-            jsonschema.validate(json.loads(row["answer"]), found.Response.model_json_schema())
+            validator(found, of_answers=True).validate(json.loads(row["answer"]))
 
 
 def documented_difference(row, errors):
@@ -143,5 +149,5 @@ def test_the_schema_and_the_model_agree(name):
             errors = refusal.errors()
         except ValueError:
             continue
-        fits = jsonschema.Draft202012Validator(found.json_schema()).is_valid(document)
+        fits = validator(found).is_valid(document)
         assert fits != bool(errors) or documented_difference(row, errors), (row["body"], errors)

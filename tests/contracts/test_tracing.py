@@ -41,7 +41,8 @@ def recursion(graph):
         lambda graph: setattr(graph, "graph_def", None),
     ],
 )
-def test_what_cannot_be_traced_is_unchecked_and_refuses_nothing(damage):
+def test_what_cannot_be_traced_is_unchecked_and_refuses_nothing(damage, monkeypatch):
+    monkeypatch.setattr("tfmodels.contracts.flow._MOST_STEPS", 5000)
     graph = CLASSIFIER.model_copy(deep=True)
     damage(graph)
     contract = tfmodels.contract_for(graph)

@@ -21,7 +21,7 @@ _HANDS_ON = {
 }
 _LOOPS = ("While", "StatelessWhile")
 # For all signatures of a model. Functions that call each other twice can unfold without end.
-_MOST_STEPS = 2_000_000
+_MOST_STEPS = 1_000_000
 # What following one input costs, where looking at one node costs 1.
 _STEPS_OF_INPUT = 10
 
@@ -80,7 +80,7 @@ class Flow:
         if not self._leading:
             return
         program = self._program
-        self._spend(len(program.graph.nodes) // 4)
+        self.spend(len(program.graph.nodes) // 4)
         needed = program.needed_by(fetches, feeds)
         pending = [(Frame(program.graph), [it for it in program.graph.nodes if it.name in needed])]
         for frame, nodes in pending:  # It grows as calls are found.
@@ -89,7 +89,7 @@ class Flow:
                     yield frame, node
                 for name in callees(node):
                     if name in self._leading and (block := program.function(name)):
-                        self._spend(len(block.nodes) + _STEPS_OF_INPUT)
+                        self.spend(len(block.nodes) + _STEPS_OF_INPUT)
                         is_followed = block is program.callee(node) or name == _body_of(node)
                         inner = Frame(block, frame if is_followed else None, node)
                         pending.append((inner, block.nodes))
@@ -111,7 +111,7 @@ class Flow:
                 name = self._input(maker, _HANDS_ON.get(maker.op, port))
             elif callee := self._program.callee(maker):
                 results = self._results.get(callee.function, {})
-                self._spend(len(results) // 100 + _STEPS_OF_INPUT)
+                self.spend(len(results) // 100 + _STEPS_OF_INPUT)
                 if maker.op == callee.function and name.count(":") == 2:
                     name = results.get(name.split(":")[1], "")
                 else:
@@ -132,11 +132,11 @@ class Flow:
 
     def _input(self, node: NodeDef, position: int) -> str:
         """Empty, which names nothing, if the node has no such input. Control inputs come last."""
-        self._spend(_STEPS_OF_INPUT)
+        self.spend(_STEPS_OF_INPUT)
         name = node.input[position] if 0 <= position < len(node.input) else ""
         return "" if name.startswith("^") else name
 
-    def _spend(self, steps: int) -> None:
+    def spend(self, steps: int) -> None:
         self._steps -= steps
         if self._steps < 0:
             raise OutOfSteps

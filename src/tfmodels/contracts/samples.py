@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import struct
 import zlib
-from functools import cached_property
+from functools import cache, cached_property
 
 from tfmodels.checks.rules.dataflow import data_inputs, node_name
 from tfmodels.checks.rules.runs import assets_of, runs_of
@@ -112,6 +112,7 @@ def _table(flow: Flow, frame: Frame, user: NodeDef) -> str | None:
     return node.name if node else None
 
 
+@cache
 def _gray_png() -> bytes:
     """TensorFlow's JPEG decoder reads a PNG too."""
 

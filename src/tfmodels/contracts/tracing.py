@@ -142,6 +142,7 @@ def _keys(flow: Flow, frame: Frame, node: NodeDef) -> tuple[list[str], list[str]
         middle = 2 + len(_attr(node, "sparse_types").type)
         dense = constants(range(middle, middle + len(_attr(node, "Tdense").type)))
         others = constants(range(2, middle))
+    flow.spend((len(dense) + len(others)) // 4)
     try:
         return [key.decode() for key in dense], [key.decode() for key in others]
     except UnicodeDecodeError:
