@@ -49,7 +49,7 @@ def create_app(settings: Settings | None = None, *, registry: Registry | None = 
         An app to run, or to mount in another.
 
     Raises:
-        OSError, ValueError: As `load_protos` does, for `settings.protos`.
+        ImportError, OSError, ValueError: If the types that `settings` names cannot be loaded.
     """
     settings = settings or Settings()
     router = create_router(settings, registry=registry)

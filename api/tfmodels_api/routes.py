@@ -48,7 +48,7 @@ def create_router(
         A router for `include_router`.
 
     Raises:
-        OSError, ValueError: As `load_protos` does, for `settings.protos`.
+        ImportError, OSError, ValueError: If the types that `settings` names cannot be loaded.
     """
     settings = settings or Settings()
     if registry is None and (settings.protos or settings.proto_modules):

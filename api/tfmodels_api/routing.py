@@ -1,5 +1,6 @@
 """What our routes add to FastAPI's: problem documents, a line in the log, and HEAD."""
 
+import logging
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
@@ -52,7 +53,9 @@ class Route(APIRoute):
     def _log(self, request: Request, status: int, started: float) -> None:
         type, size = request.scope.get("tfmodels.type"), request.scope.get("tfmodels.size", 0)
         ms = (time.perf_counter() - started) * 1000
-        LOG.info("%s type=%s bytes=%d status=%d ms=%.1f", self.name, type or "-", size, status, ms)
+        line = f"{self.name} type={type or '-'} bytes={size} status={status} ms={ms:.1f}"
+        if LOG.isEnabledFor(logging.INFO):  # `LOG.info` would also search the stack for its caller.
+            LOG.handle(LOG.makeRecord(LOG.name, logging.INFO, "", 0, line, (), None))
 
 
 def get_and_head(router: APIRouter, path: str, **operation: Any) -> Callable[[Function], Function]:

@@ -47,7 +47,7 @@ class Scheduler:
         self._rests_until = 0.0
         memory = settings.max_memory_bytes
         quick = Setup(registry, limits, min(memory, _QUICK_MEMORY), _QUICK_SECONDS, niceness=0)
-        # The server watches the clock. This timer ends a job whose server has been killed.
+        # The server watches the clock. The long worker's timer matters if the server is killed.
         long = Setup(registry, limits, memory, settings.timeout_seconds, niceness=5)
         self._quick = Worker("quick", quick, settings.max_waiting)
         self._long = Worker("long", long, settings.max_waiting)
