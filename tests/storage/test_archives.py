@@ -14,6 +14,8 @@ from tests.cli.running import tfmodels as command
 from tests.savedmodel.building import EXPORT, SHARD, write_checkpoint
 from tests.storage.packing import DAMAGE, KINDS, archive_of, files_of, model, packed
 from tfmodels import Limits, validate, validate_file
+from tfmodels.formats.checksums import masked_checksum
+from tfmodels.io.places import archive_in
 from tfmodels.storage import gzip_file
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -211,3 +213,105 @@ def test_a_gzip_file_is_read_at_any_place(monkeypatch):
         start, size = chance.randrange(91_000), chance.randrange(2000)
         stream.seek(start)
         assert stream.read(size) == content[start : start + size]
+
+
+@pytest.mark.parametrize("kind", ["tar.gz", "zip"])
+def test_a_member_that_is_opened_for_each_variable_is_not_unpacked_each_time(kind):
+    values = bytes(byte & 63 for byte in random.Random(1).randbytes(1 << 21))
+    stream = Counted(packed([("other", b"abc"), ("shard", values)], kind))
+    shard = archive_in(stream).top / "shard"
+    for start in random.Random(2).sample(range(len(values)), 40):
+        with shard.open() as opened:
+            opened.seek(start)
+            assert opened.read(99) == values[start : start + 99]
+    assert stream.bytes_read < 2 * len(stream.getvalue())
+
+
+def header(name, size=0, /, **pax):
+    info = tarfile.TarInfo(name)
+    info.size, info.pax_headers = size, {f"GNU.sparse.{key}": each for key, each in pax.items()}
+    return info.tobuf(tarfile.PAX_FORMAT)
+
+
+def test_headers_cannot_multiply_in_memory():
+    files = files_of(EXPORT / "1")
+    shared = tarfile.TarInfo.create_pax_global_header
+    assert validate(shared({"comment": "f" * 40}) + packed(files, "tar")).valid  # As git writes.
+    deep = [(f"{number}/{'a/' * 60}file", b"") for number in range(200)]
+    for data in (
+        shared({f"key{number}": "" for number in range(500)}) + packed(files, "tar"),
+        packed([*files, ("a" * (1 << 21), b"")], "tar"),
+        packed(files + deep, "tar"),
+        packed(files + deep, "zip"),
+    ):
+        assert found(validate(data)) == [("error", "too-large", None)]
+
+
+@pytest.mark.parametrize(
+    ("map", "size", "expected"),
+    [
+        ("0,12,4096,500,9000,0", 9000, []),
+        ("0,512", 1 << 30, [("error", "archive-member", "extra")]),
+        ("0,9000", 9000, [("error", "damaged", None)]),
+        ("100,12,0,500", 9000, [("error", "damaged", None)]),
+        ("0,1", 1 << 30, [("error", "archive-member", "extra")]),
+        ("0,0", 9000, [("error", "damaged", None)]),
+    ],
+)
+def test_a_sparse_member(map, size, expected):
+    member = header("extra", 512, map=map, size=str(size)) + bytes(512)
+    assert found(validate(member + packed(files_of(EXPORT / "1"), "tar"))) == expected
+
+
+def test_a_tar_file_of_the_oldest_format():
+    first = bytearray(header("empty"))
+    first[257:265], first[148:156] = bytes(8), b" " * 8
+    first[148:156] = b"%06o\0 " % sum(first)
+    assert validate(bytes(first) + packed(files_of(EXPORT / "1"), "tar")).valid
+
+
+def test_bytes_after_a_gzip_file_are_named():
+    report = validate(packed(files_of(EXPORT / "1"), "tar.gz") + b"\n")
+    assert "other bytes follow" in report.findings[0].message
+
+
+def test_a_zip_that_does_not_say_that_its_names_are_utf8():
+    data = packed([("voc__b.txt", b"")], "zip").replace(b"voc__b", "vocäb".encode())
+    assert list(archive_in(data).files) == ["vocäb.txt"]
+
+
+@pytest.mark.parametrize("length", [0x04034B50, 0x06054B50])
+def test_a_record_whose_length_spells_a_zip_is_no_archive(length):
+    start = length.to_bytes(8, "little")
+    assert archive_in(start + masked_checksum(start).to_bytes(4, "little") + bytes(99)) is None
+
+
+def test_a_model_cannot_hide_in_the_folder_of_macos():
+    hidden = [("__MACOSX/saved_model.pb", b"\xff")]
+    assert not validate(packed(files_of(EXPORT / "1", "model/") + hidden, "zip")).valid
+
+
+def test_a_checkpoint_beside_a_model_is_said_to_be_unchecked():
+    files = [*files_of(EXPORT / "1", "good/"), ("bad/variables/variables.index", b"")]
+    assert "'bad/variables/variables.index'" in validate(packed(files, "tar")).unchecked[-1]
+
+
+def test_a_member_of_a_tar_file_that_comes_through_a_pipe():
+    data = packed([("model", (EXPORT / "1/saved_model.pb").read_bytes())], "tar")
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r|") as archive:
+        assert validate(archive.extractfile(archive.next())).valid
+
+
+def test_bytes_are_no_path():
+    with pytest.raises(TypeError, match="a path or a binary stream"):
+        validate_file(bytes(EXPORT))
+
+
+@pytest.mark.parametrize("prefix", ["", "name/"])
+def test_load_reads_the_latest_version_in_an_archive(tmp_path, prefix):
+    path, older = tmp_path / "model.tar", (f"{prefix}9/saved_model.pb", b"")
+    path.write_bytes(packed([older, *files_of(EXPORT / "1", f"{prefix}10/")], "tar"))
+    assert tfmodels.load(path) == tfmodels.load(EXPORT / "1")
+    path.write_bytes(packed([older, (f"{prefix}10/other", b"")], "tar"))
+    with pytest.raises(tfmodels.DecodeError, match="the latest version"):
+        tfmodels.load(path)

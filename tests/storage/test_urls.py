@@ -14,6 +14,7 @@ from tests.samples import example
 from tests.savedmodel.building import EXPORT
 from tests.storage.packing import DAMAGE, archive_of, model
 from tfmodels import validate_file
+from tfmodels.storage.remote import Remote
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
@@ -134,3 +135,20 @@ def test_the_extra_is_named(monkeypatch):
 def test_an_unknown_scheme_is_bad_usage():
     result = command("inspect", "nosuch://bucket/key")
     assert result.status == 2 and "nosuch://bucket/key" in result.err
+
+
+def test_a_chained_url(tmp_path, upload):
+    folder = model(tmp_path, "no shard")
+    expected, url = validate_file(folder), upload(archive_of(folder, "zip", "a/"))
+    assert validate_file(f"zip://a::{url}") == expected
+    assert validate_file(f"simplecache::{upload(folder)}") == expected
+
+
+def test_a_store_is_asked_once_in_a_call_and_anew_in_the_next(tmp_path, upload, monkeypatch):
+    url = upload(model(tmp_path))
+    asked, real = [], Remote._ask
+    monkeypatch.setattr(Remote, "_ask", lambda place: asked.append(place) or real(place))
+    assert validate_file(url).valid
+    assert 0 < len(asked) == len(set(asked))
+    upload.system.rm_file(f"{url}/variables/variables.index")
+    assert not validate_file(url).valid

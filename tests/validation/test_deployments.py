@@ -7,7 +7,8 @@ import pytest
 from tests.checks.case import summary
 from tests.checks.rules.config_cases import FIRST, PLATFORM, labelled, model, models
 from tests.cli.running import tfmodels
-from tfmodels import check, loads, validate
+from tests.savedmodel.building import EXPORT
+from tfmodels import check, loads, validate, validate_file
 
 TYPE = "ModelServerConfig"
 SOUND = """meta_graphs {
@@ -125,3 +126,12 @@ def test_the_command_names_the_file_at_fault(export, monkeypatch):
     result = tfmodels("validate", "models.config", "--mount", "/srv=export")
     assert result.status == 1
     assert result.err.startswith("export/tea/2/saved_model.pbtxt:3:")
+
+
+def test_mounts_that_are_not_used_are_never_passed_over_in_silence(tmp_path):
+
+    assert "mounts were not used" in validate_file(EXPORT, mounts={"/m": tmp_path}).unchecked[0]
+    for flags in (["--dataset"], ["--mount", "/m=b"]):
+        assert (
+            tfmodels("validate", EXPORT / "1/saved_model.pb", "--mount", "/m=a", *flags).status == 2
+        )

@@ -15,7 +15,7 @@ from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.diagnostics.wording import excerpt
-from tfmodels.storage import Location, PathLike, locate
+from tfmodels.storage import Location, PathLike, is_url, locate
 from tfmodels.storage.archive_kinds import HEAD_SIZE, archive_kind
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def archive_in(source: Any, name: str = "", limits: Limits = DEFAULT_LIMITS) -> 
     stream: IO[bytes] | None = None
     if isinstance(source, bytes | bytearray | memoryview):
         head = bytes(source[:HEAD_SIZE])
-    elif hasattr(source, "seekable") and source.seekable() and source.tell() == 0:
+    elif _can_rewind(source):
         stream, head = source, source.read(HEAD_SIZE)
         source.seek(0)
     else:
@@ -70,6 +70,13 @@ def archive_in(source: Any, name: str = "", limits: Limits = DEFAULT_LIMITS) -> 
     from tfmodels.storage.archives import Archive
 
     return Archive(stream or io.BytesIO(source), kind, name, limits)
+
+
+def _can_rewind(source: Any) -> bool:
+    try:
+        return bool(source.seekable() and source.tell() == 0)
+    except AttributeError:  # Also from within `seekable`, for a member of a tar file in a pipe.
+        return False
 
 
 def folders_in(archive: Archive) -> list[Member]:
@@ -92,6 +99,15 @@ def folders_in(archive: Archive) -> list[Member]:
         problem = f"this {archive.kind} archive holds no SavedModel or checkpoint{example}"
         raise DecodeError([*archive.findings, _wrong_format(problem)])
     return sorted(found, key=str)
+
+
+def passed_over(archive: Archive) -> list[str]:
+    """A sentence about the checkpoints that lie outside all that `folders_in` gives, if any do."""
+    judged = set(folders_in(archive))
+    indexes = (archive.top / name for name in sorted(archive.files) if name.endswith(".index"))
+    if other := next((file for file in indexes if judged.isdisjoint(file.parents())), None):
+        return [f"Checkpoints outside the models, such as {excerpt(other.path)}, were not checked."]
+    return []
 
 
 def _can_be_judged(folder: Location) -> bool:
@@ -135,12 +151,21 @@ def entered(path: PathLike | Location, limits: Limits = DEFAULT_LIMITS) -> Locat
 
 
 def file_in(place: Location) -> Location:
-    """The place itself, or the saved model in that folder. Raises `OSError`."""
+    """The place itself, or the saved model in that folder, or in an archive's latest version."""
     if not place.is_dir():
         return place
     if name := main_file(place):
         return place / name
-    if place.is_packed:  # What an archive holds is content, and no fault of the storage.
+    if place.is_packed:
+        # No path leads into an archive, so the user could not name the version.
+        numbers = ((version_number(name), name) for name in place.names())
+        if versions := [each for each in numbers if each[0] is not None]:
+            latest = place / max(versions)[1]
+            if name := main_file(latest):
+                return latest / name
+            problem = f"the latest version, {excerpt(latest.name)}, has no saved_model.pb in it"
+            raise DecodeError([_wrong_format(problem)])
+        # What an archive holds is content, and no fault of the storage.
         raise DecodeError([_wrong_format(_no_model(place))])
     raise place.error(errno.EISDIR, _no_model(place))
 
@@ -163,7 +188,9 @@ def _hint(folder: Location) -> str:
     if any("tfevents" in each.name for each in found):
         return "; for its logs, use `inspect` or `convert --to rows`, or name an event file"
     if any(each.parent == folder and each.is_file() for each in found):
-        return f"; to read its files, name them, as with {folder / '*'}"
+        # No shell expands a pattern in a URL.
+        pattern = "" if is_url(str(folder)) else f", as with {folder / '*'}"
+        return f"; to read its files, name them{pattern}"
     return ""
 
 

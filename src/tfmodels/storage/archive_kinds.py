@@ -1,6 +1,7 @@
 """Telling an archive by its first bytes. This is asked of every file, so it imports little."""
 
 import contextlib
+import re
 import zlib
 from typing import Literal, TypeAlias
 
@@ -11,7 +12,9 @@ _BLOCK = 512
 
 
 def archive_kind(head: bytes) -> ArchiveKind | None:
-    if head.startswith((b"PK\x03\x04", b"PK\x05\x06\0\0")):
+    # A TFRecord file starts with a length of 8 bytes, which may spell "PK" too.
+    has_member = head.startswith(b"PK\x03\x04") and any(head[4:8])
+    if has_member or head.startswith(b"PK\x05\x06" + bytes(16)):
         return "zip"
     if head.startswith(b"\x1f\x8b\x08"):
         with contextlib.suppress(zlib.error):
@@ -21,7 +24,8 @@ def archive_kind(head: bytes) -> ArchiveKind | None:
 
 
 def _is_tar(head: bytes) -> bool:
-    if head[257:262] != b"ustar":
+    # The oldest format has no "ustar", and shows only by its checksum's digits.
+    if head[257:262] != b"ustar" and not re.fullmatch(rb"[ 0-7]{6}\0 ", head[148:156]):
         return False
     import tarfile
 

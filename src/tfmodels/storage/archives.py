@@ -64,7 +64,8 @@ class Archive:
         try:
             with self.errors(None):
                 for number, member in enumerate(listed, 1):
-                    if number > most_members:
+                    # One name can imply dozens of folders, and each takes memory.
+                    if max(number, len(self.folders) - _MOST_LEVELS) > most_members:
                         raise TooManyHeaders
                     if (size := size + member.size) > most_bytes:
                         raise _past_limit(f"unpacks to more than {most_bytes:,} bytes")
@@ -72,7 +73,7 @@ class Archive:
                         name = member.name[:_LONGEST_NAME]
                         self.findings.append(_error("archive-member", problem, name))
         except TooManyHeaders:
-            problem = f"has more than {most_members:,} members, or names that are too long"
+            problem = f"has more than {most_members:,} members, or headers that are too long"
             raise _past_limit(problem) from None
 
     @property
@@ -82,7 +83,7 @@ class Archive:
     def verify(self) -> None:
         """Prove the checksums of a zip's members. gzip's was proved in listing; tar has none."""
         for name, member in self.files.items() if self.kind == "zip" else ():
-            with self.errors(name), member.open() as stream:
+            with self.errors(name), contextlib.closing(member.open()) as stream:
                 if sum(map(len, iter(partial(stream.read, 1 << 20), b""))) != member.size:
                     raise EOFError("a member is shorter than its header says")
 
@@ -107,14 +108,15 @@ class Archive:
         if "\0" in member.name or len(member.name) > _LONGEST_NAME or len(parts) > _MOST_LEVELS:
             return "the member's name has a NUL, or is too long for a disk"
         if member.kind == "a link":
-            return "the member is a link, and is not followed; pack the file itself, as with tar -h"
+            cure = "pack the file itself, as with tar -h --hard-dereference"
+            return f"the member is a link, and is not followed; {cure}"
         if member.kind not in ("file", "folder"):
             return f"the member is {member.kind}, and is not read"
         # macOS adds these for extended attributes, and takes them away again in unpacking.
-        if parts and (parts[0] == "__MACOSX" or parts[-1].startswith("._")):
+        is_file = member.kind == "file"
+        if parts and (parts[-1].startswith("._") if is_file else parts[0] == "__MACOSX"):
             return None
         names = ["/".join(parts[:length]) for length in range(len(parts) + 1)]
-        is_file = member.kind == "file"
         if any(name in self.files for name in names) or (is_file and names[-1] in self.folders):
             return "the name occurs twice, and tools differ in which member they unpack"
         for folder, part in zip(names, parts, strict=False):

@@ -23,13 +23,16 @@ class _Bookmark(NamedTuple):
 class SeekableGzip(io.RawIOBase):
     """Remembers zlib's state here and there, and goes on from the nearest such bookmark.
 
+    With `is_bare`, the stream is deflate with no gzip frame, as that of a zip's member is.
+
     Reading raises `zlib.error` for damage, and `EOFError` if the file is cut short.
     """
 
-    def __init__(self, packed: IO[bytes]) -> None:
-        self._packed, self._position = packed, 0
+    def __init__(self, packed: IO[bytes], *, is_bare: bool = False) -> None:
+        self._packed, self._position, self._is_bare = packed, 0, is_bare
         self._start = bytearray()
-        self._bookmarks = [_Bookmark(0, packed.tell(), zlib.decompressobj(_GZIP))]
+        inflater = zlib.decompressobj(-zlib.MAX_WBITS if is_bare else _GZIP)
+        self._bookmarks = [_Bookmark(0, packed.tell(), inflater)]
         self._spacing = _PIECE
         self._go_to(self._bookmarks[0])
 
@@ -69,8 +72,10 @@ class SeekableGzip(io.RawIOBase):
         self._packed.seek(self._packed_offset)
         packed = self._packed.read(_PACKED_PIECE)
         if self._inflater.eof:  # Files joined by `cat`, or padded with zeros for a tape.
-            if not packed.strip(b"\0"):
+            if self._is_bare or not packed.strip(b"\0"):
                 return False
+            if not packed.startswith(b"\x1f"):
+                raise zlib.error("other bytes follow its end")
             self._inflater = zlib.decompressobj(_GZIP)
         inflater = self._inflater
         self._piece = inflater.decompress(packed, _PIECE)

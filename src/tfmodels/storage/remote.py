@@ -3,8 +3,9 @@
 import contextlib
 import errno
 import os
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -14,27 +15,39 @@ from tfmodels.storage.streams import stored_stream
 
 # What one request fetches ahead. s3fs's own default is 50 MiB, for each file that is opened.
 _BLOCK_SIZE = 1 << 22
-_NUMBERS = {FileNotFoundError: errno.ENOENT, PermissionError: errno.EACCES}
+_NUMBERS: dict[type, int] = {FileNotFoundError: errno.ENOENT, PermissionError: errno.EACCES}
 
 
 def locate_url(url: str) -> Location:
     scheme, _, path = url.partition("://")
-    place = Remote(f"{scheme}://", path.rstrip("/"))
+    outer = re.search(r"::[A-Za-z][\w+.-]+(://|::).*", path, re.DOTALL)
+    container = outer[0] if outer else ""
+    place = Remote(f"{scheme}://", path.removesuffix(container).rstrip("/"), container)
     with place.errors():
         system, inner_path = place.resolved()
     # Only `OnDisk` sees links, which an untrusted model must not follow.
+    while hasattr(system, "target_protocol") and hasattr(system, "fs"):  # A cache wraps the store.
+        system = system.fs
     return OnDisk(Path(inner_path)) if getattr(system, "local_file", False) else place
 
 
 @dataclass(frozen=True)
 class Remote(Location):
-    """Holds only the URL, since a file system's connections do not survive a fork."""
+    """Holds no file system, since its connections do not survive a fork.
+
+    Attributes:
+        container: The rest of a chained URL, such as the "::s3://b/a.zip" after "zip://model".
+        known: What the store has said of each path, since each question is a round trip. The
+            places that come from one `locate` share it, so the next call asks anew.
+    """
 
     scheme: str
     path: str
+    container: str = ""
+    known: dict[str, Facts | None] = field(default_factory=dict, compare=False, repr=False)
 
     def __str__(self) -> str:
-        return self.scheme + self.path
+        return self.scheme + self.path + self.container
 
     @property
     def name(self) -> str:
@@ -43,14 +56,19 @@ class Remote(Location):
     @property
     def parent(self) -> Self:
         folder, slash, _ = self.path.rpartition("/")
-        is_host = not slash and self.scheme != "memory://"
-        return self if is_host else type(self)(self.scheme, folder)
+        is_host = not slash and not self.container and not self.scheme.endswith("memory://")
+        return self if is_host else replace(self, path=folder)
 
     def __truediv__(self, name: str) -> Self:
         parts = [part for part in name.split("/") if part not in ("", ".")]
-        return type(self)(self.scheme, "/".join([self.path, *parts]))
+        return replace(self, path="/".join([self.path, *parts] if self.path else parts))
 
     def facts(self) -> Facts | None:
+        if self.path not in self.known:
+            self.known[self.path] = self._ask()
+        return self.known[self.path]
+
+    def _ask(self) -> Facts | None:
         try:
             with self.errors():
                 system, path = self.resolved()
@@ -65,9 +83,14 @@ class Remote(Location):
     def names(self) -> list[str]:
         with self.errors():
             system, path = self.resolved()
-            listed = {each.strip("/") for each in system.ls(path, detail=False)}
+            entries = system.ls(path, detail=True)
+        listed = {each["name"].strip("/") for each in entries}
         if listed == {path.strip("/")} and not self.is_dir():
             raise self.error(errno.ENOTDIR)
+        for each in entries:
+            folder, _, name = each["name"].lstrip("/").rpartition("/")
+            if name and folder == path.strip("/") and each["type"] == "file" and each["size"]:
+                self.known[(self / name).path] = Facts("file", each["size"])
         # A store lists the marker of a folder as a file in that folder.
         return sorted(each.rpartition("/")[2] for each in listed - {path.strip("/")})
 
@@ -78,8 +101,14 @@ class Remote(Location):
         with self.errors():
             system, path = self.resolved()
             stream: IO[bytes] = system.open(path, "rb", block_size=_BLOCK_SIZE)
-        is_file = facts.kind == "file"
-        return stored_stream(stream, str(self), facts.size, self.errors) if is_file else stream
+        if facts.kind != "file":
+            return stream
+        # The file may have been replaced since the store was asked.
+        size = getattr(stream, "size", None)
+        size = size if isinstance(size, int) else facts.size
+        opened = stored_stream(stream, str(self), size, self.errors)
+        vars(opened)["file_system"] = system  # That of zip:// closes its files when it is freed.
+        return opened
 
     def resolved(self) -> tuple[Any, str]:
         """fsspec's file system, and the path in it."""

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _CONFIG = "tensorflow.serving.ModelServerConfig"
 _NOT_MOUNTED = "The folders of the config's models were not checked: that needs a mount."
-_NOT_A_CONFIG = "The mounts were not used: this is no ModelServerConfig."
+NOT_A_CONFIG = "The mounts were not used: this is no ModelServerConfig."
 
 
 def report_with_mounts(
@@ -51,7 +51,7 @@ def report_with_mounts(
     )
     if not configs:
         if checks.mounts or report.type == _CONFIG:
-            report.unchecked.append(_NOT_A_CONFIG if report.type != _CONFIG else _NOT_MOUNTED)
+            report.unchecked.append(NOT_A_CONFIG if report.type != _CONFIG else _NOT_MOUNTED)
         return report
     reporter = Reporter(checks, source.limits, source.registry)
     reporter.add(report.findings)
@@ -99,7 +99,7 @@ class _Deployment:
         from tfmodels.proto.tensorflow.serving import ModelServerConfig
 
         if not isinstance(config, ModelServerConfig):
-            self._reporter.leaves_out(_NOT_A_CONFIG)
+            self._reporter.leaves_out(NOT_A_CONFIG)
             return
         if config.custom_model_config:
             self._reporter.leaves_out("The models of custom_model_config were not checked.")

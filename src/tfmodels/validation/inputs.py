@@ -15,11 +15,11 @@ from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.findings import Finding, Report
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.io.inputs import Data, Input
-from tfmodels.io.places import archive_in, file_in
+from tfmodels.io.places import archive_in, file_in, passed_over
 from tfmodels.model import Message
 from tfmodels.model.lookup import as_model, resolve
 from tfmodels.storage import Location, PathLike, locate
-from tfmodels.validation.deployments import mounted_findings, report_with_mounts
+from tfmodels.validation.deployments import NOT_A_CONFIG, mounted_findings, report_with_mounts
 from tfmodels.validation.messages import MessageChecker
 from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
 from tfmodels.validation.reporting import Reporter
@@ -57,7 +57,7 @@ def check(
     message = as_model(message, registry)
     findings = MessageChecker(checks._options, registry).findings(message)
     if checks.mounts:
-        judge = Validation(None, None, checks).of_place
+        judge = Validation(None, None, checks).of_mounted
         findings = chain(findings, mounted_findings(message, checks, judge))
     with Pause():
         return list(findings) if checks else []
@@ -101,7 +101,7 @@ def validate(
     """
     checks = checks_for("validate", checks, options)
     if isinstance(data, Input):
-        return report_with_mounts(data, checks, Validation(None, None, checks).of_place)
+        return report_with_mounts(data, checks, Validation(None, None, checks).of_mounted)
     validation = Validation(type, format, checks, ignore_unknown, registry, limits)
     if isinstance(data, os.PathLike):
         return validation.of_place(locate(data))
@@ -149,6 +149,8 @@ def validate_file(
     )
     if isinstance(path, str | os.PathLike):
         return validation.of_place(locate(path))
+    if not hasattr(path, "read"):
+        raise TypeError("validate_file() takes a path or a binary stream; for bytes, use validate")
     return validation.of_data(path, "")
 
 
@@ -179,7 +181,9 @@ class Validation:
             resolve(self.type, self.registry)  # A slip in the name raises, whatever the data.
         try:
             if archive := archive_in(data, name, self.limits):
-                return self._folders().report_on_archive(archive)
+                report = self._folders().report_on_archive(archive)
+                report.unchecked.extend(passed_over(archive))
+                return report
         except DecodeError as error:
             findings = error.findings[-self.limits.findings :]
             truncated = len(findings) < len(error.findings)
@@ -187,8 +191,13 @@ class Validation:
                 valid=False, type=None, format=None, truncated=truncated, findings=findings
             )
         source = self._input(data, self.type, name, self.format)
-        model = replace(self, type=None, format=None, on_input=None)
-        return report_with_mounts(source, self.checks, model.of_place, self.progress)
+        return report_with_mounts(source, self.checks, self.of_mounted, self.progress)
+
+    def of_mounted(self, version: Location) -> Report:
+        """The report on a model that a Serving config names."""
+        checks = checks_for("validate", self.checks, {"mounts": None})
+        model = replace(self, type=None, format=None, checks=checks, on_input=None)
+        return model.of_place(version)
 
     def _folders(self) -> FolderValidation:
         from tfmodels.validation.folders import FolderValidation
@@ -198,6 +207,8 @@ class Validation:
             return self._input(stream, type, name, self.format or implied_format)
 
         reporter = Reporter(self.checks, self.limits, self.registry)
+        if self.checks.mounts:
+            reporter.leaves_out(NOT_A_CONFIG)
         return FolderValidation(reporter, main_input, self.progress)
 
     def _input(

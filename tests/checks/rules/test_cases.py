@@ -64,6 +64,8 @@ def test_the_page_lists_every_rule_once():
 def test_every_rule_is_triggered_with_each_severity_that_the_page_gives():
     # No text in a catalog type can trigger this one; test_walk.py does.
     triggered = defaultdict(set, {"unchecked-type": {"warning"}})
+    # This error needs a mounted folder; tests/validation/test_deployments.py has one.
+    triggered["model-base-path"].add("error")
     for case in CASES:
         # Any error turns into a warning in a function that is never called.
         for line in case.expected if case.name != "never called" else ():

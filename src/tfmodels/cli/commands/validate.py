@@ -119,6 +119,8 @@ def validate(
     """
     if "-" in files and (dataset or jobs > 1):
         raise typer.BadParameter("--dataset and --jobs take files, not standard input")
+    if dataset and mount:
+        raise typer.BadParameter("--dataset would skip --mount")
     checks = _checks(
         not no_checks,
         disable=disable or (),
@@ -299,7 +301,10 @@ def _mounts(pairs: list[str]) -> dict[str, str]:
     parts = [pair.partition("=") for pair in pairs]
     if not all(base and folder for base, _, folder in parts):
         raise typer.BadParameter("write BASE=FOLDER, as in /models=export", param_hint="'--mount'")
-    return {base: folder for base, _, folder in parts}
+    mounts = {base: folder for base, _, folder in parts}
+    if any(mounts[base] != folder for base, _, folder in parts):
+        raise typer.BadParameter("one BASE is given two folders", param_hint="'--mount'")
+    return mounts
 
 
 def _with_whole_models(arguments: list[str]) -> list[str]:
