@@ -29,8 +29,8 @@ def text_format(nodes: int) -> str:
 
 
 TEXTS = {
-    "the most lines that are edited": text_format(750),
-    "the longest line that is edited": json.dumps({"node": NODES[:3_250]}),
+    "editable, most lines": text_format(750),
+    "editable, longest line": json.dumps({"node": NODES[:3_250]}),
     "read-only": text_format(640_000),
 }
 

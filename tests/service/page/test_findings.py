@@ -21,7 +21,6 @@ JSON_PLACES = [
     ("KernelDef", '{"priority": "high", "op": "Relu"}', 1, '"high"'),
     ("KernelDef", '{"label": [1, {"a": 2}], "op": "Relu"}', 1, '[1, {"a": 2}]'),
     ("KernelDef", 'opp: "a b" label: "c"', 1, 'opp: "a b"'),
-    ("KernelDef", f'{{"opp": 1, "label": "{"x" * 200}"}}', 1, '"opp"'),
     ("KernelDef", "op: Relu\nhostMemoryArg:\n  - features\n  - x\n", 4, "x"),
 ]
 

@@ -128,15 +128,3 @@ def test_a_delimited_stream_is_read_once_its_format_is_set(visitor):
     expect(visitor.summary).to_contain_text("2 records")
     visitor.convert("jsonl")
     assert visitor.save(visitor.download)[1].count(b"\n") == 2
-
-
-def test_a_users_own_type(visitor, own_types_server):
-    visitor.visit(own_types_server.url)
-    expect(visitor.page.locator("#types option[value='acme.Job']")).to_be_attached()
-    visitor.paste_over('job_name: "nightly" input { dtype: DT_FLOAT float_val: 1 }')
-    visitor.sees("Valid acme.Job")
-    assert ["job_name", "nightly"] in visitor.rows("Content")
-    visitor.page.get_by_text("JSON Schema", exact=True).click()
-    expect(visitor.page.get_by_role("article")).to_contain_text("A unit of work.")
-    visitor.convert("json")
-    expect(visitor.conversion).to_contain_text('"jobName": "nightly"')

@@ -32,6 +32,7 @@ def test_each_mode_from_the_empty_page(visitor, server):
         schema = server.get("/v1/schemas/KernelDef", params={"mode": mode}).json()
         name, content = visitor.save(link)
         assert (name, json.loads(content)) == (schema["$id"], schema)
+    expect(visitor.page.get_by_role("article")).to_contain_text(schema["description"][:40])
     visitor.page.get_by_label("Names of the .proto file").check()
     expect(keys).to_have_text(["device_type"])
     assert visitor.fits_a_phone("schema")

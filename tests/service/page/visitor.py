@@ -68,7 +68,7 @@ class Visitor:
     def validate(self, text, type=""):
         self.editor.fill(text)
         self.type.fill(type)
-        self.press("Validate")
+        self.keys.press("Control+Enter")
 
     def paste(self, text):
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
