@@ -8,6 +8,7 @@ const advising = (flag) => new RegExp(`(?<=^|[;:] )[^;:]*[ (\`]${flag}\\b[^;'"]*
 
 const REWORDINGS = [
   [/give the type \(--type in the command\)$/, "set the field Type"],
+  [/give the format (\w+) \(--from in the command\)$/, "set the field Format to $1"],
   [advising("--type"), `for a known type, ${SET_TYPE}; for one of your own, ${OWN_TYPES}`],
   [advising("--proto"), `to read it, ${OWN_TYPES}`],
   [advising("--model"), "the command tfmodels validate can compare it with a model"],

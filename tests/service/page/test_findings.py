@@ -116,7 +116,7 @@ def test_no_message_of_the_library_advises_a_flag_on_the_page(visitor):
     # The command's own words, and those about .proto files and data sets, never reach the page.
     skipped = ("cli", "dynamic", "proto", "datasets")
     files = [it for it in library.rglob("*.py") if it.relative_to(library).parts[0] not in skipped]
-    flag = re.compile(r"[ (`]--[a-z]+(-[a-z]+)*\b")
+    flag = re.compile(r"(?<!tar -h)[ (`]--[a-z]+(-[a-z]+)*\b")  # Advice on tar holds here too.
     messages = [
         f"a problem; {node.value.removeprefix('; ')}"
         for source in map(Path.read_text, files)
