@@ -21,10 +21,10 @@ from tfmodels.diagnostics.findings import Finding, Report, _Growing
 from tfmodels.diagnostics.limits import Limits
 from tfmodels.features.expectations import Presence, Totals
 from tfmodels.features.names import MOST_NAMES
+from tfmodels.features.totals import Found, total_findings
 from tfmodels.features.values import NO_KIND, SEQUENCE_EXAMPLE
 from tfmodels.summaries.model import FeatureSummary, Summary
 from tfmodels.summaries.parts import FieldSummary
-from tfmodels.validation.examples import Found, total_findings
 
 _MERGED_AT_ONCE = 32
 

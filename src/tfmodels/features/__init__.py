@@ -1,1 +1,1 @@
-"""The feature spec: which features an Example must have, by a model or by a TFX Schema."""
+"""The features of Examples: what a model or a schema expects of them, and their wire form."""

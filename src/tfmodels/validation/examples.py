@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from tfmodels.checks.checker import finding_of
-from tfmodels.checks.faults import Faults, choices, error, warning
+from tfmodels.checks.faults import Faults, choices
 from tfmodels.checks.hints import Hints
 from tfmodels.codec.primitives import IS_COMPILED
 from tfmodels.diagnostics.findings import Finding
-from tfmodels.diagnostics.wording import count, excerpt
+from tfmodels.diagnostics.wording import excerpt
 from tfmodels.features.expectations import Expectation, Presence, Totals
 from tfmodels.features.judging import example_faults
 from tfmodels.features.names import MOST_NAMES
 from tfmodels.features.tally import FeatureCounter
+from tfmodels.features.totals import Found, total_findings
 from tfmodels.features.values import EXAMPLE, NO_KIND, SEQUENCE_EXAMPLE, catalog_type, features_of
 
 if TYPE_CHECKING:
@@ -81,9 +81,8 @@ class ExampleChecker:
                 message, each.specs, owner=each.owner, unknown=unknown, hints=self._hints
             ):
                 if fault.rule == "unknown-feature":
-                    if fault.cause in self._unknown_names or fault.cause in (
-                        each.other_names or ()
-                    ):
+                    is_allowed = fault.cause in (each.other_names or ())
+                    if is_allowed or fault.cause in self._unknown_names:
                         continue
                     if len(self._unknown_names) < MOST_NAMES:
                         self._unknown_names.add(fault.cause)
@@ -159,44 +158,3 @@ class ExampleCounts:
 
         records = self.features.records.count
         return total_findings(self.totals, self._source.type_name, records, found)
-
-
-# How many records have a feature, and the place of the first that lacks it.
-Found = tuple[int, dict[str, Any]]
-
-
-def total_findings(
-    totals: Totals, type: str | None, records: int, found: Callable[[Presence], Found | None]
-) -> Iterator[Finding]:
-    """`found` gives None for a feature that was past the limit on names."""
-    if type not in (None, *EXAMPLE_TYPES):
-        return
-    if (
-        not totals.min_records
-        <= records
-        <= (records if totals.max_records is None else totals.max_records)
-    ):
-        is_few = records < totals.min_records
-        bound = f"at least {totals.min_records:,}" if is_few else f"at most {totals.max_records:,}"
-        problem = f"there are {count(records, 'record')}, but the schema expects {bound}"
-        yield finding_of(error("example-count", None, problem))
-    holder = "context" if type == SEQUENCE_EXAMPLE else "features"
-    for wanted in totals.presence:
-        place = ("featureLists", "featureList") if wanted.has_steps else (holder, "feature")
-        path, name = (None, *place, wanted.name), excerpt(wanted.name)
-        if (result := found(wanted)) is None:
-            problem = f"{name} was not counted, since the records have over {MOST_NAMES:,} names"
-            yield finding_of(warning("missing-feature", path, problem))
-        elif demand := _unmet(wanted, result[0], records):
-            problem = f"{name} is in {result[0]:,} of {count(records, 'record')}, but {demand}"
-            yield finding_of(error("missing-feature", path, problem)).model_copy(update=result[1])
-
-
-def _unmet(wanted: Presence, present: int, records: int) -> str | None:
-    if present < wanted.min_count:
-        return f"the schema expects it in at least {wanted.min_count:,}"
-    if records and present / records < wanted.min_fraction:
-        return f"the schema expects it in at least {wanted.min_fraction * 100:.6g}%"
-    if wanted.is_all_or_none and 0 < present < records:
-        return "its shape in the schema needs it in all"
-    return None

@@ -133,10 +133,10 @@ def report_on(
             progress(source.bytes_read, source.size or source.bytes_read)
         if not reporter.is_full:
             reporter.add(reporter.findings_of(source, reading))
-        elif on_message:
+        if reporter.is_full:
+            if not on_message:
+                break
             counts.features.forget_specs()
-        if reporter.is_full and not on_message:
-            break
     if examples is None:
         reporter.add(counts.findings())
     reporter.leaves_out(*counts.unchecked)
