@@ -315,3 +315,13 @@ def test_load_reads_the_latest_version_in_an_archive(tmp_path, prefix):
     path.write_bytes(packed([older, (f"{prefix}10/other", b"")], "tar"))
     with pytest.raises(tfmodels.DecodeError, match="the latest version"):
         tfmodels.load(path)
+
+
+def test_a_member_that_gnu_tar_would_unpack_differently():
+    hidden = header("saved_model.pb")
+    prefixed = bytearray(hidden)
+    prefixed[257:265], prefixed[345:346], prefixed[148:156] = b"ustar  \0", b"x", b" " * 8
+    prefixed[148:156] = b"%06o\0 " % sum(prefixed)
+    for member in (header("a/", 512) + hidden, header("ä/", 512) + hidden, bytes(prefixed)):
+        report = validate(member + packed(files_of(EXPORT / "1"), "tar"))
+        assert [each.rule for each in report.findings] == ["archive-member"]

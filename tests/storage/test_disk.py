@@ -139,3 +139,20 @@ def test_streams_and_paths(tmp_path):
     assert list(tfmodels.read_records(stream)) == [example(1)]
     stream.seek(0)
     assert list(tfmodels.read_rows(stream)) == [tfmodels.to_row(example(1))]
+
+
+@pytest.mark.parametrize(
+    "file", ["v1/saved_model.pb", "a/1/saved_model.pb", "variables/variables.index"]
+)
+def test_the_logs_beside_a_model_do_not_give_its_verdict(tmp_path, file):
+    logs = log_folder(tmp_path, "train")
+    (logs / file).parent.mkdir(parents=True)
+    (logs / file).write_bytes(b"\xff")
+    result = command("validate", logs)
+    assert result.status == 2 and "no saved_model.pb" in result.err
+
+
+def test_a_bad_file_of_an_option_is_shown_with_its_line(tmp_path):
+    (path := tmp_path / "ops.pbtxt").write_text("op { nme: 'A' }")
+    result = command("validate", EXPORT, "--ops", path)
+    assert result.status == 2 and "1 | op { nme" in result.err

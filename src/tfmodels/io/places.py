@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # TensorFlow takes the first that exists, in this format only.
 MAIN_FORMATS = {"saved_model.pb": "binary", "saved_model.pbtxt": "text"}
+_MODEL_FILES = (*MAIN_FORMATS, "variables.index")
 # A hint is not worth a long search.
 _MOST_SEARCHED = 2000
 _VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
@@ -87,7 +88,8 @@ def folders_in(archive: Archive) -> list[Member]:
     """
     if archive.is_folder:
         if not _can_be_judged(archive.top):
-            raise DecodeError([*archive.findings, _wrong_format(_no_model(archive.top))])
+            problem = _no_model(archive.top, _survey(archive.top))
+            raise DecodeError([*archive.findings, _wrong_format(problem)])
         return [archive.top]
     files = [archive.top / name for name in sorted(archive.files)]
     models = {file.parent for file in files if file.name in MAIN_FORMATS}
@@ -166,16 +168,23 @@ def file_in(place: Location) -> Location:
             problem = f"the latest version, {excerpt(latest.name)}, has no saved_model.pb in it"
             raise DecodeError([_wrong_format(problem)])
         # What an archive holds is content, and no fault of the storage.
-        raise DecodeError([_wrong_format(_no_model(place))])
-    raise place.error(errno.EISDIR, _no_model(place))
+        raise DecodeError([_wrong_format(_no_model(place, _survey(place)))])
+    found = _survey(place)
+    error = place.error(errno.EISDIR, _no_model(place, found))
+    # The command reads a folder's logs instead, unless their "valid" could pass for a model's.
+    vars(error)["holds_model"] = any(each.name in _MODEL_FILES for each in found)
+    raise error
 
 
-def _no_model(folder: Location) -> str:
-    return f"a folder with no saved_model.pb in it{_hint(folder)}"
+def _survey(folder: Location) -> list[Location]:
+    return list(itertools.islice(_below(folder, 3), _MOST_SEARCHED))
 
 
-def _hint(folder: Location) -> str:
-    found = list(itertools.islice(_below(folder, 3), _MOST_SEARCHED))
+def _no_model(folder: Location, found: list[Location]) -> str:
+    return f"a folder with no saved_model.pb in it{_hint(folder, found)}"
+
+
+def _hint(folder: Location, found: list[Location]) -> str:
     models = [each.parent for each in found if each.name in MAIN_FORMATS]
     versions = {version_number(each.name): each for each in models if each.parent == folder}
     if numbers := [number for number in versions if number is not None]:
@@ -185,6 +194,10 @@ def _hint(folder: Location) -> str:
             f"; {others[0]} is a model, but no version that Serving would find here, since "
             "Serving takes only whole numbers as versions"
         )
+    if models:
+        return f"; a model lies further down, at {models[0]}"
+    if any(each.name in _MODEL_FILES for each in found):
+        return ", though it has a model's variables"
     if any("tfevents" in each.name for each in found):
         return "; for its logs, use `inspect` or `convert --to rows`, or name an event file"
     if any(each.parent == folder and each.is_file() for each in found):

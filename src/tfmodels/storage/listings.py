@@ -43,13 +43,15 @@ class _Allowance:
     def __init__(self, stream: IO[bytes], size: int) -> None:
         self._stream = stream
         self.left: float = size
+        self.last_read = b""
         self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
 
     def read(self, size: int = -1) -> bytes:
         self.left -= max(size, 0)
         if self.left < 0:
             raise TooManyHeaders
-        return self._stream.read(size)
+        self.last_read = self._stream.read(size)
+        return self.last_read
 
 
 def tar_members(stream: IO[bytes], most_members: int, *, is_packed: bool) -> Iterator[Listed]:
@@ -67,6 +69,7 @@ def tar_members(stream: IO[bytes], most_members: int, *, is_packed: bool) -> Ite
             raise TooManyHeaders
         header_bytes_left -= granted - int(allowance.left)
         allowance.left = granted = min(header_bytes_left, _MOST_OWN_HEADER_BYTES)
+        is_ambiguous = each.isreg() and _is_ambiguous(each, allowance.last_read)
         each.pax_headers = {}
         is_link = each.issym() or each.islnk()
         other = "a link" if is_link else "a pipe or a device"
@@ -74,6 +77,8 @@ def tar_members(stream: IO[bytes], most_members: int, *, is_packed: bool) -> Ite
         if each.sparse is not None:
             holes += _hole_bytes(each, archive.offset - each.offset_data)
             kind = "a sparse file with large holes" if holes > _MOST_HOLE_BYTES else kind
+        if is_ambiguous:
+            kind = "named so that tools unpack it differently"
         yield Listed(each.name, kind, each.size, partial(archive.extractfile, each))
     allowance.left = float("inf")
     # tarfile takes a damaged or missing header for the end of the archive.
@@ -83,6 +88,15 @@ def tar_members(stream: IO[bytes], most_members: int, *, is_packed: bool) -> Ite
         raise EOFError("it is cut short")
     if rest.strip(b"\0") or len(rest) > _MOST_PADDING:
         raise tarfile.ReadError(f"what follows byte {archive.offset:,} is no member")
+
+
+def _is_ambiguous(file: tarfile.TarInfo, header: bytes) -> bool:
+    """Whether GNU tar and tarfile would unpack different files."""
+    # GNU tar takes such a file for a folder, and its content for more members.
+    has_slash = file.pax_headers.get("path", file.name).endswith("/")
+    # tarfile reads the name's prefix even where an older format keeps something else.
+    has_false_prefix = header[257:263] != b"ustar\0" and any(header[345:346])
+    return has_slash or (has_false_prefix and file.sparse is None)
 
 
 def _hole_bytes(member: tarfile.TarInfo, stored_size: int) -> int:

@@ -11,7 +11,7 @@ import typer
 import tfmodels
 from tfmodels import Checks, DecodeError, Finding, Input, Report, validate_file
 from tfmodels.cli import options, status
-from tfmodels.cli.files import MainFile, complain_of, folder_of
+from tfmodels.cli.files import MainFile, complain_of, folder_of, opened
 from tfmodels.cli.findings import read_as, say_findings, say_outcome, tally
 from tfmodels.cli.progress import progress_bar
 from tfmodels.cli.terminal import emit, say
@@ -211,8 +211,8 @@ class Validation:
                 path = sys.stdin.buffer if argument == "-" else argument
                 try:
                     report = validate_file(path, progress=bar, on_input=main.keep, **self.keywords)
-                except IsADirectoryError:
-                    if not _has_logs(argument):
+                except IsADirectoryError as error:
+                    if getattr(error, "holds_model", False) or not _has_logs(argument):
                         raise
                     report = tfmodels.validate_dataset(argument, progress=bar, **self.keywords)
                     return self._show(report, argument, {"file": argument}, argument, None)
@@ -282,12 +282,17 @@ def _checks(is_on: bool, **given: Any) -> dict[str, Any]:
 
 def _prepared(name: str, value: Any) -> Any:
     flag = f"'--{name}'"
+    source: Input | str = value
     try:
-        if value == "-" and name in _TYPES:
-            value = tfmodels.load(sys.stdin.buffer, _TYPES[name])
+        # A model is read with its folder, if it has one.
+        if name in _TYPES and (value == "-" or name != "model"):
+            with opened(value) as file:
+                source = file.input(_TYPES[name], None, False)
+                source.name = file.name
+                return getattr(Checks(**{name: source.only_message()}), name)
         return getattr(Checks(**{name: value}), name)
     except DecodeError as error:
-        say_findings(value, error.findings)
+        say_findings(source, error.findings)
         problem = f"the file is no {_TYPES[name].rpartition('.')[2]}"
         raise typer.BadParameter(problem, param_hint=flag) from None
     except ValueError as error:
