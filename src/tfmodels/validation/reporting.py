@@ -22,9 +22,14 @@ FILE_ALONE = (
     "Variables and assets were not checked, nor the names in the saver, the collections and the "
     "objects: that needs the SavedModel's whole folder."
 )
-_META_ALONE = (
-    "The variables were not compared with the saver: name the checkpoint's prefix for that."
-)
+# What a file of each type cannot show without the files beside it.
+_UNCHECKED_ALONE = {
+    "tensorflow.SavedModel": FILE_ALONE,
+    "tensorflow.MetaGraphDef": "Variables were not compared with the saver, nor signatures "
+    "followed: that needs the checkpoint's prefix, or a SavedModel.",
+    "tensorflow.CheckpointState": "The checkpoints that it names were not checked: name its "
+    "folder for that.",
+}
 
 
 class Reporter:
@@ -140,8 +145,6 @@ def report_on(
     if examples is None:
         reporter.add(counts.findings())
     reporter.leaves_out(*counts.unchecked)
-    if source.type_name == "tensorflow.SavedModel":
-        reporter.leaves_out(FILE_ALONE)
-    if source.type_name == "tensorflow.MetaGraphDef" and source.name.endswith(".meta"):
-        reporter.leaves_out(_META_ALONE)
+    if sentence := _UNCHECKED_ALONE.get(source.type_name or ""):
+        reporter.leaves_out(sentence)
     return reporter.report(source.type_name, source.format)
