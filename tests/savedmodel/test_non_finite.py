@@ -20,14 +20,16 @@ FLOATS = {
 }
 
 
-@pytest.mark.parametrize("is_interpreted", [False, True])
+@pytest.mark.parametrize("engine", ["installed", "interpreted", "NumPy"])
 @pytest.mark.parametrize("name", FLOATS)
-def test_the_bits_say_what_numpy_says(name, is_interpreted, monkeypatch):
+def test_the_bits_say_what_numpy_says(name, engine, monkeypatch):
     numpy, ml_dtypes = pytest.importorskip("numpy"), pytest.importorskip("ml_dtypes")
     if not (kind := getattr(ml_dtypes, name, None) or getattr(numpy, name, None)):
         pytest.skip("this ml_dtypes lacks the dtype")
-    if is_interpreted:
+    if engine != "installed":
         source = runpy.run_path(str(Path(exponents.__file__).with_name("exponents.py")))
+        if engine == "NumPy":
+            source["has_all_bits"].__globals__["_LEAST_FOR_NUMPY"] = 1
         monkeypatch.setattr(finite, "has_all_bits", source["has_all_bits"])
     random, size, verdicts = Random(name), DTYPES[FLOATS[name]].size, set()
     for _ in range(500):

@@ -1,9 +1,7 @@
 """The files in assets/ that a model names, against the way in which it uses them."""
 
-
-from tfmodels.checks.rules.dataflow import Program, node_name, output_of
-from tfmodels.checks.rules.runs import assets_of, runs_of
-from tfmodels.diagnostics.wording import excerpt
+from tfmodels.checks.rules.dataflow import Program, output_of
+from tfmodels.checks.rules.runs import assets_of
 from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef
 from tfmodels.savedmodel.folder import (
     ASSETS,
@@ -21,8 +19,10 @@ _KEEPING_OPS = ("Assign", "AssignVariableOp")
 
 
 def asset_findings(folder: Folder, meta_graph: MetaGraphDef, program: Program) -> Findings:
+    if not (assets := list(assets_of(meta_graph))):
+        return
     captured, tables = _users_in_functions(meta_graph, program), filled_tables(program)
-    for number, asset in enumerate(assets_of(meta_graph)):
+    for number, asset in enumerate(assets):
         users = captured.get(number, [])
         if asset.tensor_info and asset.tensor_info.name:
             output = output_of(asset.tensor_info.name)
@@ -33,7 +33,6 @@ def asset_findings(folder: Folder, meta_graph: MetaGraphDef, program: Program) -
             yield from _content_findings(folder, name, users, tables)
         except Unreadable as fault:
             yield fault.finding if users else tolerated(fault.finding)
-    yield from _unlisted_findings(meta_graph, program)
 
 
 def _content_findings(
@@ -53,23 +52,6 @@ def _content_findings(
         yield finding_in(name, "invalid-asset", problem, "error" if found else "warning")
     elif found:
         yield found
-
-
-def _unlisted_findings(meta_graph: MetaGraphDef, program: Program) -> Findings:
-    """A builder that is given no assets leaves the exporting machine's path in the graph."""
-    graph = program.graph
-    if not any(node.op in TABLE_OPS for node in graph.nodes):
-        return
-    for run in (run for run in runs_of(meta_graph) if run.kind == "init"):
-        needed = program.needed_by(run.fetches, run.feeds)
-        for node in (node for node in graph.nodes if node.op in TABLE_OPS and node.name in needed):
-            for name in node.input[1:2]:
-                if node_name(name) in needed and (paths := graph.strings(name)):
-                    problem = (
-                        f"a table is filled from {excerpt(paths[0])}, which is no asset, so the "
-                        "server must have that path; give the builder an assets_collection"
-                    )
-                    yield finding_in(None, "outside-folder", problem, "warning")
 
 
 def _users_in_functions(meta_graph: MetaGraphDef, program: Program) -> dict[int, list[NodeDef]]:

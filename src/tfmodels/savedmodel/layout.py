@@ -1,18 +1,23 @@
 """What a path is: a SavedModel, numbered versions of one, or checkpoints."""
 
+from __future__ import annotations
+
 import errno
 from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 from tfmodels.io.inputs import Input
 from tfmodels.io.places import MAIN_FORMATS as MAIN_FORMATS
 from tfmodels.io.places import entered
 from tfmodels.io.places import main_file as main_file
 from tfmodels.io.places import version_number as version_number
-from tfmodels.proto.tensorflow import CheckpointState
 from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, PART_OF_CHECKPOINT
 from tfmodels.savedmodel.checkpoint.table import is_table
 from tfmodels.savedmodel.folder import leaves_folder
 from tfmodels.storage import Location, PathLike, is_url, locate
+
+if TYPE_CHECKING:
+    from tfmodels.proto.tensorflow import CheckpointState
 
 VARIABLES = "variables/variables"
 KERAS_METADATA = "keras_metadata.pb"
@@ -120,6 +125,8 @@ def find_checkpoint(path: Location) -> tuple[Location, str, str] | None:
     if main := main_file(path):
         return (path, VARIABLES, main) if (path / (VARIABLES + INDEX_SUFFIX)).exists() else None
     if (path / STATE_FILE).is_file():
+        from tfmodels.proto.tensorflow import CheckpointState
+
         with Input.open(path / STATE_FILE, CheckpointState) as state:
             return path, named_prefix(state.only_message()), STATE_FILE
     prefixes = prefixes_in(path)

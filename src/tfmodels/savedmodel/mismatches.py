@@ -27,7 +27,7 @@ _JOINED_DTYPES = frozenset(
 def mismatches_of(
     wanted: Iterable[Wanted], checkpoint: Checkpoint, reader: str
 ) -> dict[str, Finding]:
-    """At most one finding for each name. `reader` is words for whose graph it is."""
+    """At most one finding for each name. `reader` names the graph, as "the model" does."""
     stored = {name: _Stored(variable) for name, variable in checkpoint.variables.items()}
     found: dict[str, Finding] = {}
     hints = Hints()
@@ -44,7 +44,7 @@ def mismatches_of(
 
 
 class _Stored:
-    """What is asked once for each partition of a variable, and so must not visit them all."""
+    """A variable's parts, summed up once, since each restored partition asks about them."""
 
     def __init__(self, variable: Variable) -> None:
         self.variable = variable

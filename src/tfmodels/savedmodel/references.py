@@ -15,7 +15,6 @@ from tfmodels.proto.tensorflow import (
     MetaGraphDef,
     SavedObject,
     SavedObjectGraph,
-    VariableDef,
 )
 from tfmodels.savedmodel.folder import Findings, finding_in, first_error
 
@@ -69,6 +68,8 @@ def _collection(key: str, collection: CollectionDef, nodes: Container[str], path
 
 
 def _variable(packed: bytes, nodes: Container[str], path: Path) -> Findings:
+    from tfmodels.proto.tensorflow import VariableDef  # Only models of version 1 have these.
+
     try:
         variable = VariableDef.parse(packed)
     except DecodeError as error:

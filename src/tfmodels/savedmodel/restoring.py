@@ -23,7 +23,7 @@ _NOT_COMPARED = "The variables were not compared with the graph: its saver is ab
 def checkpoint_findings(
     folder: Folder, prefix: str, progress: Progress | None, meta_graph: MetaGraphDef | None = None
 ) -> Findings:
-    """For a checkpoint any of whose variables may be needed, and the graph of its .meta file."""
+    """Takes every variable to be needed, and compares them with the .meta file's graph, if any."""
     try:
         checkpoint = read_index(folder, prefix)
     except Unreadable as fault:

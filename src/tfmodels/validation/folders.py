@@ -13,7 +13,7 @@ from tfmodels.diagnostics.wording import excerpt
 from tfmodels.io.inputs import Input
 from tfmodels.io.places import folders_in
 from tfmodels.model import Message
-from tfmodels.proto.tensorflow import CheckpointState, MetaGraphDef, SavedModel
+from tfmodels.proto.tensorflow import MetaGraphDef, SavedModel
 from tfmodels.savedmodel import layout, warmup
 from tfmodels.savedmodel.assets import asset_findings
 from tfmodels.savedmodel.checkpoint.index import INDEX_SUFFIX, META_SUFFIX
@@ -230,7 +230,9 @@ class FolderValidation:
         return meta_graph
 
     def _state(self, folder: Folder, prefixes: list[str]) -> Iterator[Finding]:
-        """Adds the latest checkpoint to `prefixes`, so that it is missed if it is not there."""
+        """Adds the latest checkpoint to `prefixes`, so that its absence becomes a finding."""
+        from tfmodels.proto.tensorflow import CheckpointState
+
         with folder.open(layout.STATE_FILE) as stream:
             source = Input(stream, CheckpointState, format="text", with_places=True)
             for reading in source:
@@ -246,14 +248,14 @@ class FolderValidation:
 
 
 def _is_model(place: Location) -> bool:
-    """For what lies beside the versions, such as `lost+found`. Serving never opens it."""
+    """A folder that we may not read, such as `lost+found`, is no fault: Serving never opens it."""
     with contextlib.suppress(PermissionError):
         return place.is_dir() and bool(layout.main_file(place))
     return False
 
 
 def _stateless(folder: Location, prefixes: list[str]) -> Iterator[Finding]:
-    """For checkpoints with no file to name the latest. A SavedModel's variables need none."""
+    """A warning that no file names the latest checkpoint, unless it is a SavedModel's."""
     if prefixes != ["variables"]:
         problem = "the file is missing, so tf.train.latest_checkpoint finds nothing in this folder"
         if (folder / "checkpoint.txt").is_file():  # Browsers add the ending to a download.

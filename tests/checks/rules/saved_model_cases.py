@@ -252,4 +252,86 @@ SAVED_MODEL_CASES += cases(
         ],
     },
 )
+
+
+def pair(first, second):
+    """The function `F` of the floats `a` and `b`, which returns these two."""
+    arguments = "".join(
+        f'{side}_arg {{ name: "{arg}" type: DT_FLOAT }}'
+        for side, args in (("input", "ab"), ("output", "op"))
+        for arg in args
+    )
+    returned = f'ret {{ key: "o" value: "{first}" }} ret {{ key: "p" value: "{second}" }}'
+    return f'function {{ signature {{ name: "F" {arguments} }} {returned} }}'
+
+
+def calling(op, port, first="a", second="b"):
+    """Hands a constant and the placeholder `x` to a function, and fetches one of its results."""
+    both, f = "list { type: [DT_FLOAT, DT_FLOAT] }", 'func { name: "F" }'
+    call = {
+        "PartitionedCall": node("call", op, "c", "x", Tin=both, Tout=both, f=f),
+        "If": node(
+            "call",
+            op,
+            "c",
+            "c",
+            "x",
+            Tcond=FLOAT,
+            Tin=both,
+            Tout=both,
+            then_branch=f,
+            else_branch=f,
+        ),
+        "While": node("call", op, "c", "x", T=both, body=f, cond='func { name: "Goes" }'),
+    }[op]
+    goes = 'input_arg { name: "a" type: DT_FLOAT } input_arg { name: "b" type: DT_FLOAT }'
+    goes = f'signature {{ name: "Goes" {goes} output_arg {{ name: "o" type: DT_FLOAT }} }}'
+    library = f'function {{ {goes} ret {{ key: "o" value: "a" }} }}'
+    library += pair(first, second)
+    fetched = node("y", "Identity", f"call:{port}", T=FLOAT)
+    return served(X + constant("c") + call + fetched + f"library {{ {library} }}")
+
+
+UNFED, PERHAPS_UNFED = (f"{kind} unfed-placeholder {FIRST}" for kind in ("error", "warning"))
+INNER = function("Inner", node("r", "Placeholder", field="node_def", dtype=FLOAT), "r:output:0")
+ELEMENTS = {"output_types": f"list {{ {FLOAT} }}", "output_shapes": "list { shape {} }"}
+ITERATOR = node("i", "IteratorV2", shared_name='s: ""', container='s: ""', **ELEMENTS)
+ITERATOR += constant("d", "DT_VARIANT") + node("fill", "MakeIterator", "d", "i")
+FILE = constant("path", "DT_STRING") + node("y", "ReadFile", "path")
+FED_TWICE = served(X + node("y", "Neg", "x", T=FLOAT), feed="x:0").replace(
+    "inputs {", f'inputs {{ key: "w" value {{ name: "x:0" {ANY_SHAPE} }} }} inputs {{'
+)
+SAVED_MODEL_CASES += cases(
+    "tensorflow.SavedModel",
+    {
+        **{
+            f"placeholder for the {words} output of {op}": [calling(op, port), finding]
+            for op in ("PartitionedCall", "If", "While")
+            for words, port, finding in (("unused", 0, PERHAPS_UNFED), ("used", 1, UNFED))
+        },
+        "placeholder for a later round of a loop": [calling("While", 0, "b", "b"), UNFED],
+        "placeholder in a branch of version 1": [
+            served(node("y", "Placeholder", "^c", dtype=FLOAT) + constant("c")),
+            PERHAPS_UNFED,
+        ],
+        "placeholder in a function": [
+            served(variable() + node("y", "Inner", "v") + f"library {{ {INNER} }}"),
+            f"warning unfed-placeholder {GRAPH}/graphDef/library/function/0/nodeDef/0",
+        ],
+        "placeholder in a function that nothing calls": [served(PLAIN + f"library {{ {INNER} }}")],
+        "one tensor as two inputs": [
+            FED_TWICE,
+            f"error signature-tensor {GRAPH}/signatureDef/s/inputs/x/name",
+        ],
+        "iterator": [served(ITERATOR + node("y", "IteratorGetNext", "i", **ELEMENTS)), EMPTY],
+        "iterator that the init op makes": [
+            served(ITERATOR + node("y", "IteratorGetNext", "i", **ELEMENTS), init="fill")
+        ],
+        "iterator that the signature makes": [
+            served(ITERATOR + node("y", "IteratorGetNext", "i", "^fill", **ELEMENTS))
+        ],
+        "file that is no asset": [served(FILE), f"warning external-file {GRAPH}/graphDef/node/1"],
+        "file that the request names": [served(FILE, feed="path:0")],
+    },
+)
 SAVED_MODEL_CASES += cases("tensorflow.SavedModel", {"with Keras 2": [OPTIMIZED]}, target="2.15")

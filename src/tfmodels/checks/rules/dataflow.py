@@ -124,35 +124,6 @@ class Program:
                 pending += nodes[name].input
         return needed
 
-    def deciding(self, names: Iterable[str]) -> Iterator[NodeDef]:
-        """The nodes whose values can reach these tensors. TensorFlow may skip any other."""
-        pending = [(self.graph, output_of(name)) for name in names]
-        seen = set(pending)
-        # For each function, the calls that were reached, and the arguments that were.
-        calls: dict[Block, dict[int, tuple[Block, list[str]]]] = defaultdict(dict)
-        args: dict[Block, list[int]] = defaultdict(list)
-        for block, (name, port) in pending:  # It grows as values are traced back.
-            found: list[tuple[Block, str]] = []
-            if name in block.args:
-                args[block].append(at := block.args[name])
-                found += (
-                    (outer, one) for outer, ins in calls[block].values() for one in ins[at : at + 1]
-                )
-            elif (node := block.by_name.get(name)) and (callee := self.callee(node)):
-                # Outputs of a call by the function's own name are numbered by their names.
-                results = callee.results[port : port + 1] if called_func(node) else callee.results
-                found += ((callee, result) for result in results)
-                if id(node) not in calls[callee]:
-                    inputs = data_inputs(node)
-                    calls[callee][id(node)] = block, inputs
-                    found += ((block, inputs[at]) for at in args[callee] if at < len(inputs))
-            elif node:
-                yield node
-                found += ((block, one) for one in data_inputs(node))
-            new = {(inner, output_of(one)) for inner, one in found} - seen
-            seen |= new
-            pending += new
-
     def surely_run_for(self, name: str) -> Iterator[tuple[Block, NodeDef]]:
         """The nodes that a fetch needs, and those behind plain calls, but none in a branch."""
         pending = [(self.graph, node_name(name))]

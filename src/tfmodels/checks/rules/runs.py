@@ -46,8 +46,8 @@ def runs_of(meta_graph: MetaGraphDef) -> Iterator[Run]:
     if saver := meta_graph.saver_def:
         name = saver.restore_op_name
         yield Run("restore", name, [name], [saver.filename_tensor_name, *assets])
-    for name in filter(None, _init_ops(meta_graph)):
-        yield Run("init", name, [name], assets)
+    if names := list(filter(None, _init_ops(meta_graph))):
+        yield Run("init", names[0], names, assets)
     for key, signature in meta_graph.signature_def.items():
         if key not in OP_SIGNATURES:
             sides = (signature.outputs, signature.inputs)
@@ -75,7 +75,7 @@ def reachable(program: Program, runs: Iterable[Run]) -> Iterator[tuple[Run, Bloc
 
 
 def newly_needed(program: Program, runs: Iterable[Run]) -> Iterator[tuple[Run, set[str]]]:
-    """The graph's nodes that each run needs, but for those of an earlier run with its feeds.
+    """The graph's nodes that each run needs, and that no earlier run with the same feeds did.
 
     The signatures of a model with many heads share most of their nodes.
     """

@@ -1,4 +1,4 @@
-"""Variables and tables that are read, though nothing has filled them."""
+"""Variables, tables and iterators that are read, though nothing has filled them."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tfmodels.checks.faults import Faults, error, warning
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.runs import Run
+from tfmodels.checks.rules.sessions.deciding import deciding
 from tfmodels.checks.rules.sessions.handles import KINDS, Handles, Resource, Uses, resource_of
 from tfmodels.checks.rules.sessions.served import Served
 from tfmodels.diagnostics.wording import excerpt
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # Only `tf.saved_model.save` writes these attributes of a Keras 3 layer; `export` does not.
 _KERAS_3_CHILDREN = frozenset({"_inbound_nodes", "_operations"})
+_WORDS = {"reference": "variable", "anonymous table": "table"}
 
 
 def filling_faults(served: Served, context: Context) -> Faults:
@@ -28,20 +30,21 @@ def filling_faults(served: Served, context: Context) -> Faults:
         if uses.fills:
             fillers.setdefault(resource, run)
         is_guarded = uses.tests and (uses.fills or not uses.always_reads)
-        if uses.reads and not is_guarded:
+        is_own_iterator = resource.kind == "iterator" and uses.fills
+        if uses.reads and not is_guarded and not is_own_iterator:
             earlier = readers.get(resource)
             if not earlier or uses.always_reads > earlier[1].always_reads:
                 readers[resource] = run, uses
     cures = _cures(served.meta_graph) if readers else {}
-    deciding: dict[str, set[Resource]] = {}
+    decisive: dict[str, set[Resource]] = {}
     for resource, (run, uses) in readers.items():
         is_sure, filler = uses.always_reads, None
         if run.kind == "signature":
-            if run.name not in deciding:
-                served.spend(len(sources := list(served.program.deciding(run.fetches))))
-                deciding[run.name] = {resource_of(node) for node in sources if node.op in KINDS}
-            is_sure, filler = is_sure and resource in deciding[run.name], fillers.get(resource)
-        node, kind = nodes[resource], "table" if resource.kind.endswith("table") else "variable"
+            if run.name not in decisive:
+                sources = deciding(served, run)
+                decisive[run.name] = {resource_of(node) for node in sources if node.op in KINDS}
+            is_sure, filler = is_sure and resource in decisive[run.name], fillers.get(resource)
+        node, kind = nodes[resource], _WORDS.get(resource.kind, resource.kind)
         if resource.kind == "anonymous table":
             reason = "which a session makes anew for each call; drop experimental_is_anonymous"
         elif uses.fills:
@@ -84,24 +87,21 @@ def _uses_while_empty(
 def _cures(meta_graph: MetaGraphDef) -> dict[str, str]:
     """The likely cause and its cure, by the way in which the model was written."""
     if not (objects := meta_graph.object_graph_def):
+        table = "export with main_op=tf.compat.v1.tables_initializer()"
         variable = (
             "give it to the saver or, if it is a local variable, export with "
             "main_op=tf.group(tables_initializer(), local_variables_initializer())"
         )
-        return {
-            "table": "export with main_op=tf.compat.v1.tables_initializer()",
-            "variable": variable if meta_graph.saver_def else "the model has no saver_def",
-        }
-    children = {child.local_name for saved in objects.nodes for child in saved.children}
-    if children & _KERAS_3_CHILDREN:
-        variable = (
-            "tf.saved_model.save does this to a Keras 3 model, so use model.export(path) "
-            "or keras.export.ExportArchive"
-        )
     else:
+        table = "make it an attribute of the object that is saved, so that the init op fills it"
         variable = "make it an attribute of the object that is saved, and export again"
-    table = "make it an attribute of the object that is saved, so that the init op fills it"
-    return {
-        "table": table,
-        "variable": variable if meta_graph.saver_def else "the model has no saver_def",
-    }
+        children = (child.local_name for saved in objects.nodes for child in saved.children)
+        if not meta_graph.saver_def:
+            variable = "the model has lost its saver_def, so export it again"
+        elif not _KERAS_3_CHILDREN.isdisjoint(children):
+            variable = (
+                "tf.saved_model.save does this to a Keras 3 model, so use model.export(path) "
+                "or keras.export.ExportArchive"
+            )
+    iterator = "export a graph that takes its inputs from placeholders, not from a data set"
+    return {"table": table, "variable": variable, "iterator": iterator}

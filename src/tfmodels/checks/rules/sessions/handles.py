@@ -1,4 +1,4 @@
-"""What a run does to each variable and table, by following its handle through every call.
+"""What a run does to each variable, table and iterator, by following its handle through calls.
 
 An op that is not known here may fill what it is given, so that doubt never becomes an error.
 """
@@ -12,12 +12,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from tfmodels.checks.rules.dataflow import Block, data_inputs, funcs_in
+from tfmodels.checks.rules.sessions.deciding import BRANCHING, LOOPS
 from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
 
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import NodeDef
 
-Kind: TypeAlias = Literal["variable", "reference", "table", "anonymous table"]
+Kind: TypeAlias = Literal["variable", "reference", "table", "anonymous table", "iterator"]
 Output: TypeAlias = tuple[str, int]
 
 # Mutable tables are left out, since an empty one answers with its default.
@@ -26,6 +27,7 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(("Variable", "VariableV2"), "reference"),
     **dict.fromkeys(("HashTable", "HashTableV2"), "table"),
     "AnonymousHashTable": "anonymous table",
+    **dict.fromkeys(("Iterator", "IteratorV2"), "iterator"),
 }
 # The starts of the names of ops that fail on an empty resource. Updates read the old value too.
 _READERS = (
@@ -33,20 +35,20 @@ _READERS = (
     *("ResourceGather", "ResourceScatter", "ResourceApply", "ResourceSparseApply"),
     *("ResourceStridedSliceAssign", "ResourceCountUpTo", "RngReadAndSkip", "RngSkip"),
     *("StatefulUniform", "StatefulStandardNormal", "StatefulTruncatedNormal"),
-    *("LookupTableFind", "LookupTableExport"),
+    *("LookupTableFind", "LookupTableExport", "IteratorGetNext"),
 )
 _TESTS = ("VarIsInitializedOp", "IsVariableInitialized")
 _HARMLESS = ("LookupTableSize", "LookupTableSizeV2", "DisableCopyOnRead")
 _PASSING = ("Identity", "RefIdentity", "Enter", "RefEnter")
 _SWITCHES = ("Switch", "RefSwitch")
-_BRANCHING = ("If", "StatelessIf", "Case", "StatelessCase")
-_LOOPS = ("While", "StatelessWhile")
-# These hand their last inputs to their functions, but for this many of their own.
+# Ops that pass inputs on to their functions, each with the number of last inputs that it keeps.
 _CALLERS = {
     **dict.fromkeys(("PartitionedCall", "StatefulPartitionedCall", "BatchFunction"), 0),
-    **dict.fromkeys((*_BRANCHING, *_LOOPS, "ReduceDataset", "ScanDataset"), 0),
+    **dict.fromkeys((*BRANCHING, *LOOPS, "ReduceDataset", "ScanDataset"), 0),
     **dict.fromkeys(("MapDataset", "FlatMapDataset", "FilterDataset", "TakeWhileDataset"), 0),
     **dict.fromkeys(("ParallelMapDataset", "ParallelMapDatasetV2"), 1),
+    "InterleaveDataset": 2,
+    "ParallelInterleaveDatasetV4": 5,
 }
 _DEEPEST_CALL = 64
 
@@ -133,7 +135,7 @@ class Handles:
                 for function in call.functions:
                     self._spend(len(made := self._made_in(function)))
                     for resource, inner in made.items():
-                        found[resource].add(inner, is_sure=node.op not in _BRANCHING)
+                        found[resource].add(inner, is_sure=node.op not in BRANCHING)
                         starts[resource] += ((node.name, port) for port in inner.returned)
         for resource, outputs in starts.items():
             if resource not in known:
@@ -205,12 +207,12 @@ class Handles:
             return Uses(reads=True, always_reads=True)
         if not (call := self._call(node)):
             return Uses(fills=True)
-        use = Uses(returned={position} if op in _LOOPS else set())
+        use = Uses(returned={position} if op in LOOPS else set())
         inner = [
             self._of_argument(function, len(function.arg_names) - call.end + position)
             for function in call.functions
         ]
-        is_sure = op not in _BRANCHING or all(each.always_reads for each in inner)
+        is_sure = op not in BRANCHING or all(each.always_reads for each in inner)
         for each in inner:
             use.add(each, is_sure=is_sure)
             use.returned |= each.returned

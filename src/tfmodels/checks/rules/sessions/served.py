@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import MetaGraphDef, NodeDef
 
 # Each signature may need the whole graph, so a small file could ask for work without end.
+# The meta graphs of a model share these steps, and each gets more for its size.
 _MOST_STEPS = 2_000_000
+_STEPS_PER_NODE = 8
 
 
 class TooMuchWork(Exception):
@@ -24,11 +27,16 @@ class TooMuchWork(Exception):
 class Served:
     """A meta graph with its program, and the places of its nodes."""
 
-    def __init__(self, meta_graph: MetaGraphDef, path: Path) -> None:
+    def __init__(self, meta_graph: MetaGraphDef, path: Path, meta_graphs: int) -> None:
         self.meta_graph, self.path = meta_graph, path
         self.program = Program(meta_graph.graph_def)
         self.runs = list(runs_of(meta_graph))
-        self._steps = 0
+        self._by_op: dict[str, list[NodeDef]] = defaultdict(list)
+        for block in (self.program.graph, *self.program.functions):
+            for node in block.nodes:
+                self._by_op[node.op].append(node)
+        size = sum(map(len, self._by_op.values()))
+        self._steps_left = _MOST_STEPS // meta_graphs + _STEPS_PER_NODE * size
 
     @cached_property
     def newly_needed(self) -> list[tuple[Run, set[str]]]:
@@ -41,18 +49,17 @@ class Served:
 
     def spend(self, steps: int) -> None:
         """Raises `TooMuchWork`."""
-        self._steps += steps
-        if self._steps > _MOST_STEPS:
+        self._steps_left -= steps
+        if self._steps_left < 0:
             raise TooMuchWork
 
     def _counted(self, names: set[str]) -> set[str]:
         self.spend(len(names) + sum(len(self.program.graph.by_name[name].input) for name in names))
         return names
 
-    def nodes_with(self, ops: Container[str]) -> Iterator[NodeDef]:
+    def nodes_with(self, ops: Iterable[str]) -> list[NodeDef]:
         """The nodes of the graph and of all functions that have one of these ops."""
-        blocks = (self.program.graph, *self.program.functions)
-        return (node for block in blocks for node in block.nodes if node.op in ops)
+        return [node for op in ops for node in self._by_op.get(op, ())]
 
     def path_of(self, node: NodeDef) -> Path:
         return self._paths[id(node)]
