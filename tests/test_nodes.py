@@ -127,3 +127,12 @@ def test_custom_ops_and_older_releases():
 def test_get_attr_says_why_there_is_no_value(op, name, words):
     with pytest.raises(ValueError, match=re.escape(words)):
         get_attr(NodeDef(name="n", op=op, attr={"T": AttrValue(placeholder="U")}), name)
+
+
+def test_arguments_of_the_wrong_kind_are_refused():
+    with pytest.raises(TypeError, match="expected a list, not set"):
+        make_node("Sub", {"a", "b"})
+    with pytest.raises(TypeError, match="a mapping of attrs"):
+        make_node("Sub", attrs=[("T", "float32")])
+    with pytest.raises(TypeError, match="an attr's name"):
+        get_attr(make_node("Sub"), 0)

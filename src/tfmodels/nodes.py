@@ -69,14 +69,16 @@ def make_node(
         A new node.
 
     Raises:
-        TypeError: If a value is not of the attr's kind.
+        TypeError: If the inputs are no list, or a value is not of the attr's kind.
         ValueError: If the op, an attr or the target is unknown, or the op does not allow a value.
     """
     signature = _signature(op, ops, target)
+    if not isinstance(attrs, Mapping | None):
+        raise _refusal("a mapping of attrs", attrs)
     node = NodeDef(
         name=op if name is None else name,
         op=op,
-        input=[inputs] if isinstance(inputs, str) else list(inputs),
+        input=[inputs] if isinstance(inputs, str) else _items(inputs),
         device=device,
     )
     for key, value in (attrs or {}).items():
@@ -121,6 +123,8 @@ def get_attr(
     message = as_model(node)
     if not isinstance(message, NodeDef):
         raise TypeError(f"expected a NodeDef, not {type(node).__name__}")
+    if not isinstance(name, str):
+        raise _refusal("an attr's name", name)
     value = message.attr.get(name)
     if value is None:
         value = copy.deepcopy(_default(message, name, ops, target))  # All nodes share the OpDef.

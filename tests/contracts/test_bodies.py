@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 import tfmodels
 from tests.contracts.building import CLASSIFIER, DENSE, MIXED, PARSER, info, model
 from tests.savedmodel.building import EXPORT
+from tfmodels.contracts import features
 from tfmodels.proto.tensorflow.serving import ClassificationRequest
 
 SCALARS = model({"k": info([])}, {"y": info([-1])})
@@ -37,6 +38,8 @@ def only_finding(body, model, **options):
         (DENSE, '{"inputs": [[1, 2, "3", 4]]}', "/inputs/0/2", "without quotes"),
         (DENSE, '{"inputs": [[1, 2, "NaN", 4]]}', "/inputs/0/2", "only without quotes"),
         (DENSE, '{"inputs": [[1, 2, 1E400, 4]]}', "", "too large for a double"),
+        (DENSE, f'{{"inputs": [[1, 2, {"9" * 310}.0, 4]]}}', "", "too large for a double"),
+        (DENSE, f'{{"inputs": [[1, 2, {"9" * 210}e99, 4]]}}', "", "too large for a double"),
         (DENSE, '{"instances": {"features": [1]}}', "/instances", "put it in a list"),
         (DENSE, "{'instances': [[1, 2, 3, 4]]}", "", "straight double quotes"),
         (DENSE, '{"instances": [[1, 2, 3, 4]], "inputs": 1}', "/inputs", "not both"),
@@ -47,6 +50,8 @@ def only_finding(body, model, **options):
         (MIXED, rows(ids='[], "age": 2'), "/instances/0/age", "twice"),
         (MIXED, rows(ids="[2.0]"), "/instances/0/ids/0", "write 2"),
         (MIXED, rows(name='{"b64": "_w=="}'), "/instances/0/name", "URL-safe"),
+        (MIXED, rows(name=r'{"b64": "QQ\u00a0=="}'), "/instances/0/name", "not base64"),
+        (MIXED, rows(name='{"b64": "QQ==", "b64": ""}'), "/instances/0/name", "expected a string"),
         (MIXED, rows(name=r'"\ud800"'), "/instances/0/name", "surrogate"),
         (SCALARS, '{"instances": [1]}', "/instances", "only be sent in 'inputs'"),
         (TOTAL, '{"instances": [1]}', "/instances", "use 'inputs'"),
@@ -209,3 +214,18 @@ def test_bodies_obey_the_limits(body, limits, rule):
     assert only_finding(body, any_rank, limits=limits).rule == rule
     with pytest.raises(ValueError, match=rule):
         tfmodels.contract_for(any_rank, limits=limits).Request.model_validate_json(body)
+
+
+def test_the_unknown_features_of_a_context_are_looked_at_once(monkeypatch):
+    sizes, judge = [], features.example_faults
+
+    def counting(example, *arguments, **options):
+        sizes.append(len(example.features.feature))
+        return judge(example, *arguments, **options)
+
+    monkeypatch.setattr(features, "example_faults", counting)
+    context = {"age": 1.0, **{f"other{number}": 1 for number in range(10)}}
+    body = json.dumps({"context": context, "examples": [{"box": [1, 2]}] * 3})
+    findings = tfmodels.validate(body, model=CLASSIFIER).findings
+    assert [it.rule for it in findings] == ["unknown-feature"] * 10
+    assert sizes == [12, 2, 2]

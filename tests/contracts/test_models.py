@@ -27,6 +27,7 @@ from tests.contracts.building import (
     info,
     model,
     parser,
+    shape,
 )
 from tests.node_tools import NODE, needs_node
 from tests.oracle import google_class
@@ -223,6 +224,14 @@ def test_bad_answers_are_refused():
         Response.model_validate_json('{"error": "no model"}')
     assert places(Response, predictions=["a"]) == [("predictions", 0)]
     assert places(contract_for(CLASSIFIER).Response, results=[[[1, 2]]]) == [("results", 0, 0)]
+    for at, pair in enumerate([["\ud800", 1], ["a", 1e39]]):
+        assert places(contract_for(CLASSIFIER).Response, results=[[pair]]) == [
+            ("results", 0, 0, at)
+        ]
+    with pytest.raises(ValidationError, match="twice"):
+        Response.model_validate_json('{"predictions": [1], "predictions": [2]}')
+    with pytest.raises(TypeError, match="the contract's Request"):
+        Response.from_message(Response(predictions=[1]).to_message(), {"instances": [[1] * 4]})
     with pytest.raises(ValueError, match="has the outputs 'z'"):
         Response.from_message(PredictResponse(outputs={"z": {}}))
     with pytest.raises(ValueError, match="no first dimension"):
@@ -248,6 +257,7 @@ def test_a_signature_without_a_contract_is_told_why(each, signature, words):
     [
         model({"x": info([-1, 10**6, 10**6])}),
         model({"x": info([10**12, 0])}),
+        model({"x": info([10**6, *[1] * 31])}),
         parser(x=("float", [10**12], True)),
     ],
 )
@@ -405,3 +415,33 @@ def test_the_recipe_calls_serving_over_grpc(monkeypatch):
     )
     shown = client.get("/openapi.json").json()["components"]["schemas"]["Instance"]
     assert shown["properties"]["features"]["minItems"] == 4
+
+
+def test_the_models_do_not_share_the_callers_lists():
+    contract, row = contract_for(DENSE), [1, 2, 3, 4]
+    made = [
+        contract.Instance(features=row),
+        contract.Request(instances=[row]),
+        contract.Request.model_validate({"inputs": {"features": [row]}}),
+        contract.Response(outputs=row),
+    ]
+    before = [each.model_dump_json() for each in made]
+    row[0] = 9
+    assert [each.model_dump_json() for each in made] == before
+
+
+@pytest.mark.parametrize("sizes", [[-1], [-1, 1], [-1, -1, 1]])
+def test_an_instance_is_serialized_in_the_shape_of_its_input(sizes):
+    graph = PARSER.model_copy(deep=True)
+    graph.signature_def["serving_default"].inputs["inputs"].tensor_shape = shape(sizes)
+    contract = contract_for(graph)
+    row = contract.Instance(age=1, box=[1, 2])
+    for body in (contract.Request(instances=[row]), contract.Request(inputs=row)):
+        tensor = body.to_message().inputs["inputs"]
+        assert [dim.size for dim in tensor.tensor_shape.dim] == [1] * len(sizes)
+
+
+def test_a_row_of_several_examples_holds_them_serialized():
+    graph = PARSER.model_copy(deep=True)
+    graph.signature_def["serving_default"].inputs["inputs"].tensor_shape = shape([-1, 3])
+    assert list(contract_for(graph).Instance.model_fields) == ["inputs"]

@@ -93,3 +93,25 @@ def test_an_input_that_is_no_longer_parsed_breaks_callers():
 def test_an_input_may_widen(old, new, is_breaking):
     (found,) = tfmodels.diff(model({"x": info(old)}), model({"x": info(new)}))
     assert found.breaking == is_breaking
+
+
+def two_parsers(first, second):
+    """The inputs `inputs` and `other`, each parsed with features of its own."""
+    graph, other = parser("predict", **first), parser("predict", **second)
+    for each in other.graph_def.node:
+        each.name, each.input = f"other_{each.name}", [f"other_{name}" for name in each.input]
+    graph.graph_def.node.extend(other.graph_def.node)
+    signature = graph.signature_def["serving_default"]
+    signature.inputs = {**signature.inputs, "other": info([-1], "DT_STRING", "other_in:0")}
+    signature.outputs = {**signature.outputs, "more": info([-1], name="other_parse:0")}
+    return graph
+
+
+def test_each_input_has_features_of_its_own():
+    floats, integers = {"x": ("float", [], True)}, {"x": ("int", [], True)}
+    old, new = two_parsers(floats, floats), two_parsers(integers, floats)
+    assert [it.path for it in tfmodels.diff(old, new) if it.breaking] == [
+        "/signatureDef/serving_default/features/inputs/x"
+    ]
+    assert tfmodels.contract_for(old).unchecked == []
+    assert "'x' in different ways" in tfmodels.contract_for(new).unchecked[0]

@@ -190,3 +190,10 @@ def test_comments_reach_help_and_enum_values(registry):
     assert "name: Unique in its queue." in pydoc.render_doc(registry.model_for("Job"))
     urgency = registry.find_class("acme.Urgency")
     assert urgency.__proto_descriptions__ == {"URGENCY_HIGH": "Before all others."}
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_comment_ends_at_any_line_ending(tmp_path, ending):
+    lines = ['syntax = "proto3";', "// A job.", "message Job {}", ""]
+    (tmp_path / "job.proto").write_bytes(ending.join(lines).encode())
+    assert load_protos(tmp_path / "job.proto").model_for("Job").__doc__.strip() == "A job."

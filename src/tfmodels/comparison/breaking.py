@@ -4,6 +4,8 @@ A caller knows a signature's inputs and outputs by their keys, so the names of t
 them may change freely.
 """
 
+from collections.abc import Mapping
+
 from tfmodels.comparison.changes import Changes, Kind, change, changed
 from tfmodels.contracts.served import signatures_of
 from tfmodels.contracts.signatures import TensorSpec, shape_words
@@ -70,16 +72,29 @@ def feature_changes(
             if key in after[name].inputs:
                 summary = f"input {excerpt(key)} is no longer parsed as Examples"
                 yield change("changed", place, summary, breaking=True)
-        old_specs, new_specs = was.features, now.features
-        for key in sorted(old_specs | new_specs):
-            one, other = old_specs.get(key), new_specs.get(key)
-            if one and other and one != other:
-                breaking = _refuses_more(one, other)
-                yield changed((place, key), _shown(one), _shown(other), breaking=breaking)
-            elif other and not one:
-                yield change("added", (place, key), _shown(other), breaking=other.required)
-            elif one and not other and not now.unchecked:
-                yield change("removed", (place, key), _shown(one))
+        is_traced = not now.unchecked
+        if len(was.inputs) < 2 and len(now.inputs) < 2:
+            yield from _spec_changes(was.features, now.features, place, is_traced)
+            continue
+        # Each input has Examples of its own, so a feature that moves to another one is new there.
+        for key in sorted({*was.inputs, *now.inputs}):
+            specs = was.inputs.get(key, {}), now.inputs.get(key, {})
+            yield from _spec_changes(*specs, (place, key), is_traced)
+
+
+def _spec_changes(
+    old: Mapping[str, FeatureSpec], new: Mapping[str, FeatureSpec], path: Path, is_traced: bool
+) -> Changes:
+    """A feature counts as removed only if all of the new parsing was traced."""
+    for key in sorted({*old, *new}):
+        one, other = old.get(key), new.get(key)
+        if one and other and one != other:
+            breaking = _refuses_more(one, other)
+            yield changed((path, key), _shown(one), _shown(other), breaking=breaking)
+        elif other and not one:
+            yield change("added", (path, key), _shown(other), breaking=other.required)
+        elif one and not other and is_traced:
+            yield change("removed", (path, key), _shown(one))
 
 
 def _refuses_more(old: FeatureSpec, new: FeatureSpec) -> bool:

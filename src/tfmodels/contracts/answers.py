@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from tfmodels.checks.faults import choices
 from tfmodels.contracts.bodies import TensorReader
 from tfmodels.contracts.signatures import JSON_DTYPES, Signature
+from tfmodels.contracts.syntax import Repeats
 from tfmodels.contracts.tensors import (
     FLOAT,
     STRING,
@@ -17,10 +18,9 @@ from tfmodels.contracts.tensors import (
     as_text,
     plain,
     read_tensor,
-    read_value,
     under,
 )
-from tfmodels.diagnostics.log import Log
+from tfmodels.diagnostics.log import Log, Stop
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.model.lookup import as_model
 from tfmodels.proto.tensorflow.serving import (
@@ -98,6 +98,8 @@ def read_answer(document: Any, signature: Signature, log: Log) -> tuple[dict[str
     if not isinstance(document, dict) or len(document) != 1 or document.keys().isdisjoint(keys):
         wanted = " or ".join(map(excerpt, keys))
         log.stop("invalid-value", None, f"expected an object with the one key {wanted}")
+    if isinstance(document, Repeats):
+        document.log_repeats(log, None)
     ((key, given),) = document.items()
     if signature.method == "predict":
         reader, in_rows = TensorReader(signature, "output", log), key == "predictions"
@@ -127,7 +129,11 @@ def _classes(given: Any, log: Log) -> list[list[tuple[str, float]]]:
         items = [plain(item) for item in listed(value, *indices)]
         if list(map(type, items)) not in ([str, float], [str, int]):
             log.stop("invalid-value", (None, "results", *indices), "expected a label and a score")
-        return items[0], read_value(items[1], FLOAT)
+        for at, dtype in enumerate((STRING, FLOAT)):
+            read_tensor(items[at], dtype, under((None, "results", *indices, at)), log)
+        if log.failed:
+            raise Stop
+        return items[0], float(items[1])
 
     return [
         [pair(each, row, at) for at, each in enumerate(listed(classes, row))]

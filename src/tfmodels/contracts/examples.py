@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping
+from itertools import accumulate
+from operator import mul
 from typing import Any
 
 from tfmodels.checks.values.dtypes import DTYPES
@@ -71,7 +73,9 @@ class _Maker:
         else:
             value = self._value(spec.key, spec.dtype)
         weight = 1 + len(value) // 4 if spec.dtype == STRING else 1
-        self._spend(math.prod(filter(None, shape)) * weight, f"input {excerpt(spec.key)}", shape)
+        values = math.prod(filter(None, shape)) * weight
+        lists = sum(accumulate(shape[:-1], mul))
+        self._spend(max(values, lists), f"input {excerpt(spec.key)}", shape)
         return Dense(spec.dtype, shape, [value] * math.prod(shape))
 
     def _features(self, specs: Mapping[str, FeatureSpec]) -> dict[str, Values]:

@@ -143,6 +143,8 @@ class ExampleJudge:
         shared = features_of(context)[0] if context else {}
         judged: set[str] = set()
         for index, example in enumerate(examples):
+            if index == 1:  # Any unknown features of the context have been reported by now.
+                shared = {key: it for key, it in shared.items() if key in self._specs}
             own = features_of(example)[0]
             if shared:  # The parser passes over a feature that has no kind.
                 own = {

@@ -16,7 +16,7 @@ from tfmodels.contracts.rows import Row, Rows
 from tfmodels.contracts.schemas import Schema, request_schema, response_schema
 from tfmodels.contracts.signatures import DEFAULT_SIGNATURE, Signature
 from tfmodels.contracts.syntax import Repeats, parse_body
-from tfmodels.contracts.tensors import Dense
+from tfmodels.contracts.tensors import STRING, Dense
 from tfmodels.contracts.validators import Carried, strictly
 from tfmodels.diagnostics.limits import Limits
 from tfmodels.diagnostics.log import Log
@@ -27,8 +27,12 @@ from tfmodels.proto.google.protobuf import Int64Value
 from tfmodels.proto.tensorflow.serving import ModelSpec
 
 
+class _Parsed(dict[str, Any]):
+    """A document that we parsed ourselves. No caller holds its lists, so they need no copy."""
+
+
 class _Document(BaseModel):
-    """It is read whole, by the reader that `validate` uses too."""
+    """A request or an answer. It is read whole, by the reader that `validate` uses too."""
 
     model_config = ConfigDict(extra="forbid", ser_json_inf_nan="constants")
     _signature: ClassVar[Signature]
@@ -44,6 +48,7 @@ class _Document(BaseModel):
         """As pydantic's, whose own parser would pass over a repeated key and read 1e400."""
         with Pause():
             document = strictly(cls.__name__, cls._limits, partial(parse_body, as_bytes(json_data)))
+            document = _Parsed(document) if type(document) is dict else document
             return cls.model_validate(document, **options)
 
     def _document(self) -> dict[str, Any]:
@@ -62,7 +67,8 @@ class RestRequest(_Document):
         if isinstance(given, cls):
             return given
         body = cls._body(given)
-        request = build(cls._values(body))
+        with Pause():
+            request = build(cls._values(body, given))
         request._tensors = body.tensors
         return request
 
@@ -70,7 +76,7 @@ class RestRequest(_Document):
         return type(other) is type(self) and vars(self) == vars(other)
 
     @classmethod
-    def _values(cls, body: Body) -> dict[str, Any]:
+    def _values(cls, body: Body, given: Any) -> dict[str, Any]:
         values: dict[str, Any] = {}
         if body.signature_name is not None:
             values["signature_name"] = body.signature_name
@@ -80,7 +86,11 @@ class RestRequest(_Document):
                 values["context"] = cls._example(body.context)
             return values
         in_rows = body.layout == "instances"
-        content = laid_out(body.tensors, in_rows=in_rows, is_named=body.is_named)
+        has_strings = any(tensor.dtype == STRING for tensor in body.tensors.values())
+        if isinstance(given, _Parsed) and not has_strings:
+            content = given[body.layout]
+        else:
+            content = laid_out(body.tensors, in_rows=in_rows, is_named=body.is_named)
         if in_rows and body.is_named:
             content = list(map(cls._rows.in_request._of, content))
         return values | {body.layout: content}
@@ -151,7 +161,8 @@ class RestResponse(_Document):
 
     @classmethod
     def _answer(cls, given: Any) -> tuple[dict[str, Any], Any]:
-        if isinstance(given, dict) and isinstance(rows := given.get("predictions"), list):
+        rows = given.get("predictions") if isinstance(given, dict) else None
+        if isinstance(rows, list) and any(isinstance(row, Row) for row in rows):
             given = given | {
                 "predictions": [r._by_key() if isinstance(r, Row) else r for r in rows]
             }
@@ -174,13 +185,15 @@ class RestResponse(_Document):
                 None, with `predictions`.
 
         Raises:
-            TypeError: If it is another kind of message.
+            TypeError: If it is another kind of message, or `request` is no contract's `Request`.
             ValueError: If it is not the signature's, or cannot be laid out in rows.
         """
         if request is None:
             in_rows = cls._signature.takes_rows
-        else:
+        elif isinstance(request, RestRequest):
             in_rows = getattr(request, "instances", None) is not None
+        else:
+            raise TypeError(f"expected the contract's Request, not a {type(request).__name__}")
         answer = answer_of(response, cls._signature, in_rows=in_rows)
         return cls.model_construct(**cls._with_rows(answer))
 

@@ -176,7 +176,7 @@ class Rows:
     """The row models of one signature.
 
     Attributes:
-        instance: What users fill in. An input of serialized Examples is replaced by its features.
+        instance: What users fill in. Where a row is one serialized Example, it has its features.
         in_request: A row as a body holds it.
     """
 
@@ -195,7 +195,9 @@ class Rows:
             return
         inputs = {key: _tensor_slot(it.row, limits) for key, it in signature.inputs.items()}
         others = {key: slot for key, slot in inputs.items() if key not in parsing.inputs}
-        if len(parsing.inputs) == 1 and features and others.keys().isdisjoint(features):
+        shapes = [signature.inputs[key].row.shape or () for key in parsing.inputs]
+        is_one_example = len(shapes) == 1 and set(shapes[0]) <= {1, -1}
+        if is_one_example and features and others.keys().isdisjoint(features):
             (self._serialized,) = parsing.inputs
             self.in_request = _model("Inputs", doc, inputs)
             self.instance = _model("Instance", doc, others | features, base)
@@ -236,4 +238,7 @@ class Rows:
 
         example = example_of(strictly("Instance", self._limits, features))
         sent = {key: it for key, it in values.items() if key in plain}
-        return sent | {self._serialized: bytes(example)}
+        serialized: Any = bytes(example)
+        for _ in self._signature.inputs[self._serialized].row.shape or ():
+            serialized = [serialized]  # Keras gives such an input the shape [-1, 1].
+        return sent | {self._serialized: serialized}

@@ -13,8 +13,10 @@ from tfmodels.diagnostics.lines import decode_text
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 
-# jiter reads 1e400 as infinity. A pattern that starts with one fixed letter is searched quickly.
-_HUGE_EXPONENT = re.compile(rb"e\+?\d{3,}+[\s,\]}]")
+# With one spelling for all digits and for the exponent's letter, numbers are searched quickly.
+_ONE_SPELLING = bytes.maketrans(b"123456789E", b"000000000e")
+_LONG_EXPONENT = re.compile(rb"e\+?0{3,}+[\s,\]}]")
+_MANY_DIGITS = b"0" * 200
 _LONGEST_INTEGER = 300
 _BLANKS = re.compile(r"[ \t\r\n]*")
 
@@ -30,12 +32,19 @@ def parse_body(data: bytes, log: Log) -> Any:
     if len(data) > MAX_MESSAGE_BYTES:
         log.stop("too-large", None, TOO_LARGE)
     is_small = len(data) < log.messages_left or data.count(b"{") <= log.messages_left
-    if is_small and not _HUGE_EXPONENT.search(data.lower() if b"E" in data else data):
+    if is_small and not _may_pass_a_double(data):
         try:
             return jiter.from_json(data, catch_duplicate_keys=True)
         except ValueError:
             pass
     return _parse_exactly(decode_text(data, log), log)
+
+
+def _may_pass_a_double(data: bytes) -> bool:
+    """jiter would read such a number, like 1e400, as infinity. Serving refuses it."""
+    text = data.translate(_ONE_SPELLING)
+    # On text that is mostly digits, `rfind` is three times as fast as `in`.
+    return text.rfind(_MANY_DIGITS) >= 0 or _LONG_EXPONENT.search(text) is not None
 
 
 def _parse_exactly(text: str, log: Log) -> Any:

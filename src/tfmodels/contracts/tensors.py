@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import math
+import string
 import struct
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -15,6 +16,7 @@ from tfmodels.checks.checker import finding_of
 from tfmodels.checks.values.dtypes import DTYPES, dtype_name
 from tfmodels.checks.values.tensors import sizes_of, string_lengths, tensor_faults
 from tfmodels.contracts.signatures import Shape, shape_words
+from tfmodels.contracts.syntax import Repeats
 from tfmodels.descriptors.scalars import SCALARS, Source
 from tfmodels.diagnostics.errors import DecodeError
 from tfmodels.diagnostics.faults import RuleError
@@ -43,23 +45,17 @@ INTEGERS: dict[int, range] = {
 }
 _STRUCT_CODES = dict(zip([*INTEGERS, FLOAT, DOUBLE, BOOL], "bhiqBIQfd?", strict=True))
 _MOST_FILLED = 2**28
+_WITHOUT_BLANKS = str.maketrans("", "", string.whitespace)
 
 
 class Dense(NamedTuple):
-    """A tensor's values, in order. A string is `str`, or `bytes` if it came as such or in base64.
-
-    Attributes:
-        given: The nested lists that they came in, unless something had to be converted.
-    """
+    """A tensor's values, in order. A string is `str`, or `bytes` if it was bytes or base64."""
 
     dtype: int
     shape: Shape
     values: list[Any]
-    given: Any = None
 
     def nested(self) -> Any:
-        if self.given is not None:
-            return self.given
         level = self.values
         for axis in reversed(range(len(self.shape))):
             size, lists = self.shape[axis], math.prod(self.shape[:axis])
@@ -122,7 +118,7 @@ def read_tensor(
             return known
         types = _types_in(level)
         if not types <= {list, int, float, bool, str, bytes, dict}:
-            level, given = list(map(plain, level)), None
+            level = list(map(plain, level))
             types = _types_in(level)
         if list not in types:
             break
@@ -135,7 +131,7 @@ def read_tensor(
             log.stop("too-deep", place([]), problem)
         level = reduce(iadd, level, [])
     if _are_plainly_sound(level, types, dtype):
-        return Dense(dtype, tuple(shape), level, given)
+        return Dense(dtype, tuple(shape), level)
     # One slip is usually made in every value, so only the first error and warning are logged.
     values, has_warned = [], False
     for position, item in enumerate(level):
@@ -237,8 +233,8 @@ def read_string(item: Any) -> str | bytes:
         return item
     if is_base64(item):
         try:
-            # Serving skips blanks, and takes only the standard alphabet.
-            digits = "".join(item["b64"].split())
+            # Serving skips ASCII's blanks, and takes only the standard alphabet.
+            digits = item["b64"].translate(_WITHOUT_BLANKS)
             if "-" not in digits and "_" not in digits:
                 return bytes(SCALARS["bytes"].read(digits, Source.JSON))
             hint = "; Serving takes + and /, not the URL-safe - and _"
@@ -256,11 +252,13 @@ def read_string(item: Any) -> str | bytes:
 
 
 def is_base64(item: Any) -> bool:
-    return isinstance(item, dict) and len(item) == 1 and isinstance(item.get("b64"), str)
+    """Serving needs an object with just one member, so the key must not be repeated."""
+    has_one_member = isinstance(item, dict) and len(item) == 1 and not isinstance(item, Repeats)
+    return has_one_member and isinstance(item.get("b64"), str)
 
 
-def as_bytes(string: str | bytes) -> bytes:
-    return string.encode() if isinstance(string, str) else string
+def as_bytes(value: str | bytes) -> bytes:
+    return value.encode() if isinstance(value, str) else value
 
 
 def as_text(data: bytes) -> str | bytes:

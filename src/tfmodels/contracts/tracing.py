@@ -86,6 +86,12 @@ class Tracer:
         except OutOfSteps:
             return Parsing(unchecked=("The graph has too many calls to trace any features.",))
         ordered = {key: dict(sorted(specs.items())) for key, specs in sorted(inputs.items())}
+        merged: dict[str, FeatureSpec] = {}
+        for name, spec in (item for specs in ordered.values() for item in specs.items()):
+            if merged.setdefault(name, spec) != spec:
+                unchecked.append(
+                    f"The inputs parse {excerpt(name)} in different ways, and only one is listed."
+                )
         return Parsing(ordered, tuple(dict.fromkeys(unchecked)))
 
     def _add_features(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, GetJsonSchemaHandler
@@ -52,8 +52,8 @@ class Carried:
         read: Its validator. None if the whole model has been read already.
     """
 
-    schema: Callable[[], Schema] = dict
-    read: Callable[[Any], Any] | None = None
+    schema: Callable[[], Schema] = field(default=dict, repr=False)
+    read: Callable[[Any], Any] | None = field(default=None, repr=False)
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
         writer = core_schema.plain_serializer_function_ser_schema(as_json)

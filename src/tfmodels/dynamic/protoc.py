@@ -70,7 +70,8 @@ def _copy_with_imports(
     for name in waiting:
         content = content_of(copied[name])
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        # protoc ends a comment only at a line feed, so a lone carriage return must become one.
+        (folder / name).write_bytes(content.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
         for imported in imports_in(content):
             if imported not in copied and _stays_below(imported):
                 found = next((r / imported for r in roots if (r / imported).is_file()), None)
