@@ -234,6 +234,11 @@ def test_bad_answers_are_refused():
         Response.from_message(Response(predictions=[1]).to_message(), {"instances": [[1] * 4]})
     with pytest.raises(ValueError, match="has the outputs 'z'"):
         Response.from_message(PredictResponse(outputs={"z": {}}))
+    with pytest.raises(ValueError, match="is DT_BOOL, but the signature gives DT_FLOAT"):
+        Response.from_message(PredictResponse(outputs={"y": {"dtype": "DT_BOOL"}}))
+    unfilled = {"dtype": "DT_FLOAT", "tensor_shape": shape([2**27])}
+    with pytest.raises(ValueError, match="too large for JSON"):
+        Response.from_message(PredictResponse(outputs={"y": unfilled}))
     with pytest.raises(ValueError, match="no first dimension"):
         Response.from_message(PredictResponse(outputs={"y": {"dtype": "DT_FLOAT"}}))
 

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from tfmodels.checks.faults import choices
+from tfmodels.checks.values.dtypes import dtype_name
 from tfmodels.contracts.bodies import TensorReader
-from tfmodels.contracts.signatures import JSON_DTYPES, Signature
+from tfmodels.contracts.signatures import Signature, TensorSpec
 from tfmodels.contracts.syntax import Repeats
 from tfmodels.contracts.tensors import (
     FLOAT,
@@ -23,6 +24,7 @@ from tfmodels.contracts.tensors import (
 from tfmodels.diagnostics.log import Log, Stop
 from tfmodels.diagnostics.wording import excerpt
 from tfmodels.model.lookup import as_model
+from tfmodels.proto.tensorflow import TensorProto
 from tfmodels.proto.tensorflow.serving import (
     ClassificationResponse,
     PredictResponse,
@@ -62,7 +64,7 @@ def answer_of(response: Any, signature: Signature, *, in_rows: bool) -> dict[str
     if message.outputs.keys() != signature.outputs.keys():
         given, wanted = choices(sorted(message.outputs)), choices(signature.outputs)
         raise ValueError(f"the response has the outputs {given}, but {signature} has {wanted}")
-    tensors = {key: _written(key, message.outputs[key]) for key in signature.outputs}
+    tensors = {key: _written(it, message.outputs[key]) for key, it in signature.outputs.items()}
     sizes = {tensor.shape[:1] for tensor in tensors.values()}
     if in_rows and (len(sizes) > 1 or () in sizes):
         raise ValueError("the outputs share no first dimension to make rows of; ask with 'inputs'")
@@ -70,13 +72,14 @@ def answer_of(response: Any, signature: Signature, *, in_rows: bool) -> dict[str
     return {"predictions" if in_rows else "outputs": value}
 
 
-def _written(key: str, message: Any) -> Dense:
-    if message.dtype not in JSON_DTYPES:
-        raise ValueError(f"output {excerpt(key)} has a dtype that Serving's JSON lacks")
+def _written(spec: TensorSpec, message: TensorProto) -> Dense:
+    if message.dtype != spec.dtype:
+        dtypes = f"{dtype_name(message.dtype)}, but the signature gives {dtype_name(spec.dtype)}"
+        raise ValueError(f"output {excerpt(spec.key)} is {dtypes}")
     tensor = Dense.from_message(message)
     if tensor.dtype == FLOAT:
         return tensor._replace(values=list(map(_printed, tensor.values)))
-    if tensor.dtype == STRING and not key.endswith("_bytes"):
+    if tensor.dtype == STRING and not spec.key.endswith("_bytes"):
         # Serving writes bytes that are not UTF-8 raw, which is no JSON. Ours become base64.
         return tensor._replace(values=list(map(as_text, tensor.values)))
     return tensor

@@ -56,7 +56,7 @@ _SERIALIZED = '; the model parses serialized Examples, each written {"b64": "...
 
 @dataclass
 class Body:
-    """What a body holds. It is whole only if it was read with no error but a misfit.
+    """What a body holds. After an error, tensors or features may be missing from it.
 
     Attributes:
         signature_name: As the body gives it, if it does.
@@ -95,11 +95,11 @@ def read_body(
     method: Method | None = None,
     known: Mapping[str, Dense] | None = None,
 ) -> Body:
-    """Raises `Stop` where nothing more can be judged.
+    """Read a parsed body, and log its faults. Raises `Stop` where nothing more can be judged.
 
     Args:
         method: The route that the body is sent to. None tells it from the keys and the signature.
-        known: The tensors of an earlier reading, which spare unchanged values their tests.
+        known: The tensors of an earlier reading. Values that are unchanged are not tested again.
     """
     if not isinstance(document, dict):
         log.stop("invalid-value", None, f"a REST body is an object, not {excerpt(document)}")

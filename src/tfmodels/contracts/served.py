@@ -22,10 +22,10 @@ from tfmodels.storage import Location, PathLike, locate
 
 @dataclass(frozen=True)
 class ServedModel:
-    """It holds nothing of the graph, and so is cheap to keep and to pickle.
+    """A model's signatures. It holds nothing of the graph, and so is cheap to keep and to pickle.
 
     Attributes:
-        versions: If it is the latest in a folder of versions, each, or its folder until it is read.
+        versions: For a folder of versions, each version's model, or its folder if not yet read.
     """
 
     signatures: Mapping[str, Signature]

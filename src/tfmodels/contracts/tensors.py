@@ -44,7 +44,8 @@ INTEGERS: dict[int, range] = {
     DataType.DT_UINT64: range(2**64),
 }
 _STRUCT_CODES = dict(zip([*INTEGERS, FLOAT, DOUBLE, BOOL], "bhiqBIQfd?", strict=True))
-_MOST_FILLED = 2**28
+# A few bytes can state any shape, whose missing values then repeat the last one.
+_MOST_FILLED = 2**24
 _WITHOUT_BLANKS = str.maketrans("", "", string.whitespace)
 
 
@@ -82,8 +83,8 @@ class Dense(NamedTuple):
         if errors := [it for it in tensor_faults(tensor, None) if it.severity == "error"]:
             raise DecodeError(map(finding_of, errors))
         shape, content = tuple(sizes_of(tensor)), tensor.tensor_content
-        size = math.prod(shape)
-        if math.prod(filter(None, shape)) > max(_MOST_FILLED, len(content)):
+        size, listed = math.prod(shape), getattr(tensor, DTYPES[tensor.dtype].field)
+        if math.prod(filter(None, shape)) > max(_MOST_FILLED, len(content), len(listed)):
             raise ValueError(f"a tensor of the shape {shape_words(shape)} is too large for JSON")
         values: list[Any]
         if content and size and tensor.dtype == STRING:
@@ -92,7 +93,7 @@ class Dense(NamedTuple):
         elif content and size:
             values = list(struct.unpack(f"<{size}{_STRUCT_CODES[tensor.dtype]}", content))
         else:
-            values = getattr(tensor, DTYPES[tensor.dtype].field)[:size]
+            values = listed[:size]
             zero = {STRING: b"", BOOL: False, FLOAT: 0.0, DOUBLE: 0.0}.get(tensor.dtype, 0)
             values += (values[-1:] or [zero]) * (size - len(values))
         return cls(tensor.dtype, shape, values)
@@ -105,7 +106,9 @@ def under(path: Path) -> Place:
 def read_tensor(
     given: Any, dtype: int, place: Place, log: Log, hint: str = "", known: Dense | None = None
 ) -> Dense | None:
-    """None after an error. Whole levels are tested at once, and single items only on a fault.
+    """The tensor that nested lists hold, or None after an error.
+
+    For speed, each level is tested as a whole. Items are read one by one only if that test fails.
 
     Args:
         hint: Ends the message about a value of the wrong type.
@@ -159,7 +162,7 @@ def plain(value: Any) -> Any:
 
 
 def _are_same(items: list[Any], others: list[Any]) -> bool:
-    """`==` is quick for identical objects, but an array that was put in has no truth value."""
+    """`==` is quick for identical objects. It raises if the caller has put in a NumPy array."""
     try:
         return items == others
     except ValueError:
