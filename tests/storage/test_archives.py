@@ -61,6 +61,7 @@ def test_every_call_takes_an_archive(tmp_path, kind):
     path.write_bytes(packed(files_of(EXPORT, "export/"), kind))
     assert tfmodels.summarize(path) == tfmodels.summarize(EXPORT)
     assert tfmodels.summarize(path.read_bytes()) == tfmodels.summarize(EXPORT)
+    assert tfmodels.load(io.BytesIO(path.read_bytes())) == tfmodels.load(EXPORT / "3")
     assert tfmodels.diff(EXPORT / "2", path) == tfmodels.diff(EXPORT / "2", EXPORT / "3")
     ours, theirs = tfmodels.read_variables(path), tfmodels.read_variables(EXPORT)
     assert {k: v.tolist() for k, v in ours.items()} == {k: v.tolist() for k, v in theirs.items()}

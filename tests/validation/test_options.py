@@ -74,6 +74,11 @@ def test_options_check_themselves():
         Checks(untrustd=True)
 
 
+def test_a_data_set_refuses_mounts():
+    with pytest.raises(ValueError, match="mounts"):
+        tfmodels.validate_dataset(EXPORT.parent / "kernel.pbtxt", mounts={"/models": EXPORT})
+
+
 def test_options_are_a_value():
     checks = Checks(disable=iter(["cycle"]), untrusted=True, target=None)
     assert (checks.disable, checks.untrusted, checks.target) == (("cycle",), True, None)

@@ -63,10 +63,10 @@ def validate(job: Job, asked: ValidateParameters, reading: Reading) -> Result:
 
 
 def convert(job: Job, asked: ConvertParameters, reading: Reading) -> Result:
-    source, content = Input(job.body, name=job.filename, **reading), io.BytesIO()
-    style = asked.model_dump(exclude=set(ReadingParameters.model_fields))
-    done = Conversion(source, **style)
-    content.writelines(done)
+    style, content = asked.model_dump(exclude=set(ReadingParameters.model_fields)), io.BytesIO()
+    with Input.open(io.BytesIO(job.body), name=job.filename, **reading) as source:
+        done = Conversion(source, **style)
+        content.writelines(done)
     return Result(content.getvalue(), source.type_name, done.findings, done.truncated, done.losses)
 
 

@@ -34,7 +34,7 @@ def _end_of(pattern: str) -> Callable[[str, int], int]:
 # Each gives the position after the run, perhaps an empty one, that starts at a position.
 end_of_space = _end_of(r"[ \t\n\r\f\v]*+(?:#[^\n]*+[ \t\n\r\f\v]*+)*+")
 end_of_name = _end_of(r"(?:[A-Za-z_][A-Za-z0-9_]*+)?")
-end_of_word = _end_of(r"(?:[0-9A-Za-z_.]++(?:(?<=[eE])[+-][0-9A-Za-z_.]++)?+)?")
+end_of_word = _end_of(r"(?:[0-9A-Za-z_.]++(?:(?<=[eE])[+-][0-9A-Za-z_.]++)?)?")
 end_of_plain_string = _end_of(r'[^"\\\n]*+')
 
 

@@ -133,6 +133,8 @@ def profiler_for(
     limits: Limits,
 ) -> Profiler:
     """Wrong options raise here, before any process or pipeline starts."""
+    if checks.mounts:
+        raise ValueError("mounts are for a Serving config, and a data set is none")
     profiler = Profiler(
         type=type,
         format=format,

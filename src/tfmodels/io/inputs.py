@@ -16,7 +16,7 @@ from tfmodels.formats import FORMATS, require_format
 from tfmodels.formats.compression import Compression
 from tfmodels.formats.framing import BrokenInput
 from tfmodels.formats.reading import Reading
-from tfmodels.io.places import entered, file_in
+from tfmodels.io.places import archive_in, entered, file_in, folder_in
 from tfmodels.io.records import RecordReader
 from tfmodels.io.shortcuts import Shortcut
 from tfmodels.io.single import read_single, warn_of_emptiness
@@ -127,6 +127,9 @@ class Input:
             if isinstance(path, str | os.PathLike | Location):
                 file = file_in(entered(path, limits))
                 stream, own_name = closing.enter_context(file.open()), str(file)
+            elif archive := archive_in(path, name or "", limits):
+                file = file_in(folder_in(archive))
+                stream, own_name, name = closing.enter_context(file.open()), str(file), None
             else:
                 stream, own_name = path, getattr(path, "name", "")
             source = cls(

@@ -72,7 +72,7 @@ def tar_members(stream: IO[bytes], most_members: int, *, is_packed: bool) -> Ite
         is_ambiguous = each.isreg() and _is_ambiguous(each, allowance.last_read)
         each.pax_headers = {}
         is_link = each.issym() or each.islnk()
-        other = "a link" if is_link else "a pipe or a device"
+        other = "a link" if is_link else "neither a file nor a folder"
         kind = "file" if each.isreg() else "folder" if each.isdir() else other
         if each.sparse is not None:
             holes += _hole_bytes(each, archive.offset - each.offset_data)
