@@ -56,6 +56,11 @@ def test_a_final_slash_makes_an_archive_the_folder_itself(server, folder):
     assert not server.post("/v1/validate?filename=a/outer/", content=body).json()["valid"]
 
 
+def test_an_archive_is_converted_as_its_main_file(server, folder):
+    answer = server.post("/v1/convert?to=binary", content=packed(folder))
+    assert tfmodels.loads(answer.content) == tfmodels.load(folder)
+
+
 def test_an_archive_gets_the_folders_summary(send, folder):
     summary = send("inspect", "model.tar.gz", packed(folder)).json()
     assert summary["variables"]

@@ -12,7 +12,17 @@ from tfmodels.cli import status
 from tfmodels.cli.terminal import Line, OutputFailed, complain, say, show
 
 # Each is the function of that name in the module of that name in commands/.
-COMMANDS = ("validate", "convert", "inspect", "diff", "contract", "warmup", "schema", "types", "serve")
+COMMANDS = (
+    "validate",
+    "convert",
+    "inspect",
+    "diff",
+    "contract",
+    "warmup",
+    "schema",
+    "types",
+    "serve",
+)
 
 
 def app_with(names: Sequence[str] = COMMANDS) -> typer.Typer:

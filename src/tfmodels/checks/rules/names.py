@@ -25,6 +25,7 @@ CHECKING_RULES = frozenset(
         "duplicate-operation-id",
         "duplicate-tags",
         "empty-queue-item",
+        "external-file",
         "feature-kind-changes",
         "function-control-return",
         "function-return",

@@ -92,7 +92,9 @@ def read_quoted(scalar: Scalar, pieces: list[str], verifies_utf8: bool) -> str |
 
 # Gives the first octal escape past 255, of which Google's C++ reader keeps the low 8 bits.
 # Without `|(?!)`, Python 3.11.2 loses its place when a possessive group's last try fails.
-find_wide_octal = re.compile(r"(?:[^\\]++|\\(?![4-7][0-7]{2}).|(?!))*+(\\[0-7]{3})", re.DOTALL).match
+find_wide_octal = re.compile(
+    r"(?:[^\\]++|\\(?![4-7][0-7]{2}).|(?!))*+(\\[0-7]{3})", re.DOTALL
+).match
 _ESCAPE = re.compile(
     rb"\\(?:([0-7]{1,3})|[xX]([0-9a-fA-F]{1,2})|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(.))", re.DOTALL
 )
