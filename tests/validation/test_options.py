@@ -125,3 +125,9 @@ def test_the_annotation_in_fastapi():
     assert refusal.status_code == 422
     assert refusal.json()["detail"][0]["loc"] == ["body", "node", 0, "input", 0]
     assert "GraphDef" in client.get("/openapi.json").text
+
+
+@pytest.mark.parametrize("mounts", ["a", ["/models=export"], {1: "export"}])
+def test_mounts_must_be_a_mapping_of_paths(mounts):
+    with pytest.raises(TypeError, match="base paths to folders"):
+        Checks(mounts=mounts)

@@ -153,7 +153,9 @@ def _model(given: Any) -> object:
     return served_model(given, with_samples=False)
 
 
-def _mounts(given: Mapping[str, Any]) -> object:
+def _mounts(given: object) -> object:
+    if not isinstance(given, Mapping) or not all(isinstance(base, str) for base in given):
+        raise TypeError('mounts must map base paths to folders, as in {"/models": "export"}')
     return {base: os.fspath(folder) for base, folder in given.items()} or None
 
 
