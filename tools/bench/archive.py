@@ -18,7 +18,7 @@ import google_crc32c
 import tfmodels
 from tests.savedmodel.building import EXPORT, INDEX, SHARD, edit_index
 from tfmodels.formats.checksums import masked
-from tfmodels.proto.tensorflow import BundleEntryProto
+from tfmodels.proto.tensorflow import BundleEntryProto, TensorShapeProto, TensorShapeProtoDim
 from tools.bench.large_file import measure
 
 _MEMORY_LIMIT_MB, _MOST_PASSES = 200, 2
@@ -43,13 +43,13 @@ def write_model(folder: Path) -> None:
             data = rng.randbytes(_VARIABLE_BYTES)
             added[b"extra/%d" % number] = BundleEntryProto(
                 dtype=tfmodels.DataType.DT_UINT8,
-                shape={"dim": [{"size": len(data)}]},
+                shape=TensorShapeProto(dim=[TensorShapeProtoDim(size=len(data))]),
                 offset=shard.tell(),
                 size=len(data),
                 crc32c=masked(google_crc32c.value(data)),
             )
             shard.write(data)
-    edit_index(folder / INDEX, lambda header, entries: entries.update(added))
+    edit_index(folder / INDEX, lambda _, old: old.update(added))  # type: ignore[no-untyped-call]
 
 
 def main() -> None:

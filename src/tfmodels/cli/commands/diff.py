@@ -114,9 +114,9 @@ def show_changes(
         plural = "" if len(changes) == 1 else "s"
         outcome = f"{len(changes):,} change{plural}, {len(breaking) or 'none'} breaking"
         say([(outcome if changes else "no changes", "bold")])
-    say(
-        *([(sentence, "dim")] for sentence in unchecked if only_breaking or "break" not in sentence)
-    )
+    for sentence in unchecked:
+        if only_breaking or not sentence.endswith("can break."):
+            say([(sentence, "dim")])
     return status.BAD_CONTENT if counted else status.FINE
 
 
