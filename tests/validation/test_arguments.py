@@ -52,3 +52,8 @@ def test_googles_messages_are_checked_and_compared():
     assert [each.rule for each in tfmodels.check(request, model=model)] == ["request-input"]
     with pytest.raises(TypeError, match="SavedModel"):
         tfmodels.check(request, model=GRAPH)
+
+
+def test_a_dict_is_no_content():
+    with pytest.raises(TypeError, match="not dict; give its JSON text"):
+        tfmodels.validate({"instances": []})

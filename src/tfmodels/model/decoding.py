@@ -38,7 +38,11 @@ def as_bytes(data: Any) -> bytes:
     """A lone surrogate is let through, for the reader to refuse with its place."""
     if isinstance(data, str):
         return data.encode(errors="surrogatepass")
-    return data if type(data) is bytes else bytes(memoryview(data))
+    try:
+        return data if type(data) is bytes else bytes(memoryview(data))
+    except TypeError:
+        hint = "; give its JSON text" if isinstance(data, dict | list) else ""
+        raise TypeError(f"expected bytes or text, not {type(data).__name__}{hint}") from None
 
 
 def parse_partial(model: Any, data: bytes, into: Any = None) -> Any:
