@@ -225,7 +225,7 @@ class TestAssets:
             del meta_graph.collection_def["saved_model_assets"]
 
         edit_model(folder := copy("version_1"), unlist)
-        assert found(folder) == [("warning", "outside-folder", None)]
+        assert found(folder) == [("warning", "external-file", None)]
 
     @pytest.mark.parametrize("name", ["lookup", "version_1"])
     def test_a_missing_one(self, copy, name):
