@@ -59,6 +59,7 @@ def test_it_is_an_error_elsewhere(format, data):
 def test_a_string_that_is_not_utf8_is_kept_but_has_no_json():
     data = b"\xba\x01\x02a\xff"
     assert findings(data, "binary") == [("warning", "invalid-utf8", "/l/0")]
+    assert findings(rb'l: "\377"', "text") == [("warning", "invalid-utf8", "/l/0")]
     order = order_type().parse(data)
     assert (
         bytes(order) == bytes(tfmodels.loads(tfmodels.dumps(order, "text"), order_type())) == data

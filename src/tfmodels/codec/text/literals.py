@@ -90,6 +90,8 @@ def read_quoted(scalar: Scalar, pieces: list[str], verifies_utf8: bool) -> str |
         raise RuleError("invalid-utf8", "the escapes in the string are not valid UTF-8") from None
 
 
+# `surrogateescape` keeps each byte that is not UTF-8 as one of these.
+has_raw_bytes = re.compile(r"[\udc80-\udcff]").search
 # Gives the first octal escape past 255, of which Google's C++ reader keeps the low 8 bits.
 # Without `|(?!)`, Python 3.11.2 loses its place when a possessive group's last try fails.
 find_wide_octal = re.compile(

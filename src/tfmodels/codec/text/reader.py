@@ -10,7 +10,13 @@ from tfmodels.codec.primitives import IS_COMPILED
 from tfmodels.codec.refusals import oneof_conflict, unknown_field
 from tfmodels.codec.tables import FieldTable, MessageTable
 from tfmodels.codec.text import syntax
-from tfmodels.codec.text.literals import Overflow, find_wide_octal, read_quoted, read_word
+from tfmodels.codec.text.literals import (
+    Overflow,
+    find_wide_octal,
+    has_raw_bytes,
+    read_quoted,
+    read_word,
+)
 from tfmodels.codec.traversal import Traversal
 from tfmodels.descriptors.messages import MAP, SINGULAR, Resolver
 from tfmodels.diagnostics.faults import RuleError
@@ -287,7 +293,11 @@ class TextReader(Traversal):
                 if wide is not None:
                     problem = f"{wide[1]} is past \\377; as in TensorFlow, its low 8 bits are read"
                     self.log.loss("out-of-range", self._path(field, index, depth), problem, start)
-            return read_quoted(field.scalar, literal, field.verifies_utf8)
+            value = read_quoted(field.scalar, literal, field.verifies_utf8)
+            if not field.verifies_utf8 and type(value) is str and has_raw_bytes(value):
+                problem = "the string is not valid UTF-8; it is kept, but has no form in JSON"
+                self.log.warning("invalid-utf8", self._path(field, index, depth), problem, start)
+            return value
         except RuleError as error:
             self.refuse(error, self._path(field, index, depth), start)
             return None
