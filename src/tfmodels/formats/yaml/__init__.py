@@ -1,4 +1,4 @@
-"""ProtoJSON's document in YAML 1.2. ruamel.yaml reads and writes the syntax, as events."""
+"""ProtoJSON's document in YAML 1.2. Libraries read and write the syntax, as events."""
 
 from typing import Any
 

@@ -1,27 +1,23 @@
 """From dicts and lists to YAML text, which tools for YAML 1.1 read the same way."""
 
-import io
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.tag import Tag
+import yaml
+from yaml import events
 
 # What no version of YAML takes for anything but a string. The emitter may still add quotes.
 _may_be_plain = re.compile(
     r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[A-Za-z_/^][ -~]*+"
 ).fullmatch
-# It is never written, but the interpreted emitter looks at the tag of an empty string.
-_STRING = Tag(suffix="tag:yaml.org,2002:str")
 
 
 def emitted(document: Any) -> bytes:
-    yaml = YAML(typ="safe")
-    yaml.width = 2**31 - 1
-    text = io.StringIO()
-    yaml.emit(_stream(document), text)
-    return text.getvalue().encode()
+    text: str = yaml.emit(
+        _stream(document), Dumper=yaml.CDumper, width=2**31 - 1, allow_unicode=True
+    )
+    return text.encode()
 
 
 def _stream(document: Any) -> Iterator[Any]:
@@ -33,7 +29,7 @@ def _stream(document: Any) -> Iterator[Any]:
         value = waiting.pop()
         if isinstance(value, str):
             style = None if _may_be_plain(value) else '"'
-            yield events.ScalarEvent(None, _STRING, (True, True, True), value, style=style)
+            yield events.ScalarEvent(None, None, (True, True), value, style=style)
         elif isinstance(value, dict):
             yield events.MappingStartEvent(None, None, True, flow_style=False)
             waiting.append(events.MappingEndEvent())
@@ -46,7 +42,7 @@ def _stream(document: Any) -> Iterator[Any]:
         elif isinstance(value, events.Event):
             yield value
         else:
-            yield events.ScalarEvent(None, None, (True, True, True), _spelled(value))
+            yield events.ScalarEvent(None, None, (True, True), _spelled(value))
     yield events.DocumentEndEvent(explicit=False)
     yield events.StreamEndEvent()
 

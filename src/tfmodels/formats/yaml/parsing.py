@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NoReturn
 
-from ruamel.yaml import YAML, events
+import yaml
+from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from tfmodels.diagnostics.faults import Fault, RuleError
@@ -55,18 +57,18 @@ class Document:
 def parsed(data: bytes, log: Log) -> Document:
     """Raises `Stop`.
 
-    The library's compiled parser is ten times as fast as its other one, but lacks some syntax of
-    YAML 1.2, such as `[/device:CPU:0]`. So the other has the last word on what it refuses.
+    PyYAML's compiled parser is ten times as fast as ruamel.yaml's, but lacks some syntax of YAML
+    1.2. So ruamel.yaml has the last word on what PyYAML refuses.
     """
     text = decode_text(data, log)
     if found := _needs_escape(text):
         problem = f'write this character as an escape in double quotes: "\\u{ord(found[0]):04x}"'
         log.stop("syntax", None, problem, found.start())
     refusals = []
-    for pure in (False, True):
+    for parse in (partial(yaml.parse, Loader=yaml.CBaseLoader), YAML(typ="safe", pure=True).parse):
         try:
-            return _Builder(log).build(YAML(typ="safe", pure=pure).parse(text))
-        except YAMLError as error:
+            return _Builder(log).build(parse(text))
+        except (yaml.YAMLError, YAMLError) as error:
             refusals.append(_explained(error, text))
         except (AssertionError, OverflowError, ValueError):
             # The second parser's way of refusing, with no place. The first one's place wins.
@@ -131,17 +133,18 @@ class _Builder:
         self._has_started = False
 
     def build(self, stream: Iterable[Any]) -> Document:
+        # By name, since each of the two parsers has classes of its own.
         steps = {
-            events.ScalarEvent: self._scalar,
-            events.MappingStartEvent: self._start,
-            events.SequenceStartEvent: self._start,
-            events.MappingEndEvent: self._end,
-            events.SequenceEndEvent: self._end,
-            events.AliasEvent: self._alias,
-            events.DocumentStartEvent: self._start_document,
+            "ScalarEvent": self._scalar,
+            "MappingStartEvent": self._start,
+            "SequenceStartEvent": self._start,
+            "MappingEndEvent": self._end,
+            "SequenceEndEvent": self._end,
+            "AliasEvent": self._alias,
+            "DocumentStartEvent": self._start_document,
         }
         for event in stream:
-            if step := steps.get(type(event)):
+            if step := steps.get(type(event).__name__):
                 try:
                     step(event)
                 except RuleError as error:
@@ -173,7 +176,7 @@ class _Builder:
 
     def _start(self, event: Any) -> None:
         log, position = self._log, event.start_mark.index
-        is_dict = type(event) is events.MappingStartEvent
+        is_dict = type(event).__name__ == "MappingStartEvent"
         if event.tag not in (None, "!", CORE_TAGS + ("map" if is_dict else "seq")):
             raise unknown_tag(event.tag)
         if self._awaits_key():
