@@ -11,6 +11,7 @@ import tfmodels
 from tests.contracts.building import CLASSIFIER, DENSE, MIXED, PARSER, info, model
 from tests.savedmodel.building import EXPORT
 from tfmodels.contracts import features
+from tfmodels.contracts.syntax import _may_pass_a_double
 from tfmodels.proto.tensorflow.serving import ClassificationRequest
 
 SCALARS = model({"k": info([])}, {"y": info([-1])})
@@ -229,3 +230,9 @@ def test_the_unknown_features_of_a_context_are_looked_at_once(monkeypatch):
     findings = tfmodels.validate(body, model=CLASSIFIER).findings
     assert [it.rule for it in findings] == ["unknown-feature"] * 10
     assert sizes == [12, 2, 2]
+
+
+def test_a_long_number_is_seen_wherever_it_stands():
+    for blanks in range(300):
+        assert _may_pass_a_double(b" " * blanks + b"[" + b"9" * 210 + b"e99]")
+        assert not _may_pass_a_double(b" " * blanks + b"[" + b"0.12345678901234567," * 50 + b"1]")

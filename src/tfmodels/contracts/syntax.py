@@ -13,10 +13,11 @@ from tfmodels.diagnostics.lines import decode_text
 from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 
-# With one spelling for all digits and for the exponent's letter, numbers are searched quickly.
-_ONE_SPELLING = bytes.maketrans(b"123456789E", b"000000000e")
-_LONG_EXPONENT = re.compile(rb"e\+?0{3,}+[\s,\]}]")
-_MANY_DIGITS = b"0" * 200
+_LONG_EXPONENTS = {e: re.compile(e + rb"\+?[0-9]{3,}+[\s,\]}]") for e in (b"e", b"E")}
+# With a shorter exponent, a number needs over 200 digits to pass a double. These cover the start
+# of a block, and an ordinary number is shorter than that start.
+_BLOCK, _START_OF_BLOCK = 150, 30
+_IS_DIGIT = bytes(byte in b"0123456789" for byte in range(256))
 _LONGEST_INTEGER = 300
 _BLANKS = re.compile(r"[ \t\r\n]*")
 
@@ -42,9 +43,15 @@ def parse_body(data: bytes, log: Log) -> Any:
 
 def _may_pass_a_double(data: bytes) -> bool:
     """jiter would read such a number, like 1e400, as infinity. Serving refuses it."""
-    text = data.translate(_ONE_SPELLING)
-    # On text that is mostly digits, `rfind` is three times as fast as `in`.
-    return text.rfind(_MANY_DIGITS) >= 0 or _LONG_EXPONENT.search(text) is not None
+    if any(e in data and pattern.search(data) for e, pattern in _LONG_EXPONENTS.items()):
+        return True
+    # One bit for each block, which stays set while the block's bytes are digits.
+    all_digits = -1
+    for offset in range(_START_OF_BLOCK):
+        all_digits &= int.from_bytes(data[offset::_BLOCK].translate(_IS_DIGIT), "little")
+        if not all_digits:
+            return False
+    return True
 
 
 def _parse_exactly(text: str, log: Log) -> Any:
