@@ -35,6 +35,12 @@ def version_number(name: str) -> int | None:
     return number if found and -(2**63) <= (number := int(found[1] + found[2])) < 2**63 else None
 
 
+def versions_in(folder: Location) -> dict[int, Location]:
+    """Of two names for one number, such as 01 and 1, Serving takes the later."""
+    numbers = ((version_number(name), name) for name in folder.names())
+    return {number: folder / name for number, name in numbers if number is not None}
+
+
 def main_file(folder: Location) -> str | None:
     """The name of the folder's SavedModel file, if it has one, or else of a broken link to it."""
     files = [folder / name for name in MAIN_FORMATS]
@@ -119,7 +125,7 @@ def _can_be_judged(folder: Location) -> bool:
     return (
         any(map(main_file, [folder, *versions]))
         or has_checkpoint
-        or ((folder / "checkpoint").is_file())
+        or (folder / "checkpoint").is_file()
     )
 
 
@@ -160,9 +166,8 @@ def file_in(place: Location) -> Location:
         return place / name
     if place.is_packed:
         # No path leads into an archive, so the user could not name the version.
-        numbers = ((version_number(name), name) for name in place.names())
-        if versions := [each for each in numbers if each[0] is not None]:
-            latest = place / max(versions)[1]
+        if versions := versions_in(place):
+            latest = versions[max(versions)]
             if name := main_file(latest):
                 return latest / name
             problem = f"the latest version, {excerpt(latest.name)}, has no saved_model.pb in it"
@@ -186,12 +191,13 @@ def _no_model(folder: Location, found: list[Location]) -> str:
 
 def _hint(folder: Location, found: list[Location]) -> str:
     models = [each.parent for each in found if each.name in MAIN_FORMATS]
-    versions = {version_number(each.name): each for each in models if each.parent == folder}
+    inside = [each for each in models if each.parent == folder]
+    versions = {version_number(each.name): each for each in inside}
     if numbers := [number for number in versions if number is not None]:
         return f"; try {versions[max(numbers)]}"
-    if others := [each for each in models if each.parent == folder]:
+    if inside:
         return (
-            f"; {others[0]} is a model, but no version that Serving would find here, since "
+            f"; {inside[0]} is a model, but no version that Serving would find here, since "
             "Serving takes only whole numbers as versions"
         )
     if models:

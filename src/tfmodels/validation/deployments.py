@@ -17,7 +17,7 @@ from tfmodels.diagnostics.findings import Finding, Report
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
-from tfmodels.io.places import archive_in, folders_in, main_file, version_number
+from tfmodels.io.places import archive_in, folders_in, main_file, versions_in
 from tfmodels.model import Message
 from tfmodels.storage import Location, locate
 from tfmodels.validation.reporting import Reporter, report_on
@@ -133,7 +133,7 @@ class _Deployment:
             problem += "which is no folder"
             yield error("model-base-path", place, problem)
             return
-        present = _versions_in(folder)
+        present = versions_in(folder)
         if not present:
             yield error("model-version", place, f"{folder} {_instead_of_versions(folder)}")
             return
@@ -194,13 +194,7 @@ def _folder_below(root: Location, names: tuple[str, ...], is_archive: bool) -> L
     while is_archive and len(inner := tops[-1].children()) == 1 and inner[0].is_dir():
         tops += inner
     folders = [reduce(truediv, names, top) for top in tops]
-    return next((one for one in folders if one.is_dir() and _versions_in(one)), folders[0])
-
-
-def _versions_in(folder: Location) -> dict[int, Location]:
-    """Of two names for one number, such as 01 and 1, Serving takes the later."""
-    numbers = ((version_number(name), name) for name in folder.names())
-    return {number: folder / name for number, name in numbers if number is not None}
+    return next((one for one in folders if one.is_dir() and versions_in(one)), folders[0])
 
 
 def _instead_of_versions(folder: Location) -> str:
