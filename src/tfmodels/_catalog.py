@@ -57,7 +57,7 @@ class CatalogLoader:
         return {file.name: file for file in FileDescriptorSet.FromString(data).file}
 
 
-@functools.lru_cache(maxsize=256)  # A file may hold many an `Any` of one unknown type.
+@functools.lru_cache(maxsize=256)  # A file may hold many `Any`s of one unknown type.
 def _home_of(name: str) -> list[str]:
     """The package, module and class of a type, or nothing."""
     from tfmodels.proto._index import ENUMS, MESSAGES

@@ -14,8 +14,8 @@ from tfmodels.diagnostics.log import Log
 from tfmodels.diagnostics.wording import excerpt
 
 _LONG_EXPONENTS = {e: re.compile(e + rb"\+?[0-9]{3,}+[\s,\]}]") for e in (b"e", b"E")}
-# With a shorter exponent, a number needs over 200 digits to pass a double. These cover the start
-# of a block, and an ordinary number is shorter than that start.
+# With a shorter exponent, a number needs over 200 digits to pass a double. So the text is cut into
+# blocks: such a number fills the first 30 bytes of some block, and no ordinary number does.
 _BLOCK, _START_OF_BLOCK = 150, 30
 _IS_DIGIT = bytes(byte in b"0123456789" for byte in range(256))
 _LONGEST_INTEGER = 300

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # TensorFlow takes the first that exists, in this format only.
 MAIN_FORMATS = {"saved_model.pb": "binary", "saved_model.pbtxt": "text"}
 _MODEL_FILES = (*MAIN_FORMATS, "variables.index")
-# A hint is not worth a long search.
+# How many entries of a folder without a main file are searched, to say what it holds instead.
 _MOST_SEARCHED = 2000
 _VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
 
@@ -176,7 +176,8 @@ def file_in(place: Location) -> Location:
         raise DecodeError([_wrong_format(_no_model(place, _survey(place)))])
     found = _survey(place)
     error = place.error(errno.EISDIR, _no_model(place, found))
-    # The command reads a folder's logs instead, unless their "valid" could pass for a model's.
+    # After this error, `tfmodels validate` judges the folder's logs. It must not if a model lies
+    # below, since "valid" would be taken for a verdict on that model.
     vars(error)["holds_model"] = any(each.name in _MODEL_FILES for each in found)
     raise error
 
@@ -214,7 +215,7 @@ def _hint(folder: Location, found: list[Location]) -> str:
 
 
 def _below(folder: Location, depth: int) -> Iterator[Location]:
-    """As much as can be listed, since this only words an error."""
+    """What lies in a folder, down to `depth` levels. A part that cannot be listed is left out."""
     with contextlib.suppress(OSError):
         children = folder.children() if depth and folder.is_dir() else []
         yield from children

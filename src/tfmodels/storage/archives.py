@@ -112,8 +112,8 @@ class Archive:
             return f"the member is a link, and is not followed; {cure}"
         if member.kind not in ("file", "folder"):
             return f"the member is {member.kind}, and is not read"
-        # macOS adds these for extended attributes, and takes them away again in unpacking.
         is_file = member.kind == "file"
+        # macOS packs extended attributes as "._" files and "__MACOSX", and unpacks neither.
         if parts and (parts[-1].startswith("._") if is_file else parts[0] == "__MACOSX"):
             return None
         names = ["/".join(parts[:length]) for length in range(len(parts) + 1)]

@@ -10,7 +10,7 @@ _GZIP = 16 + zlib.MAX_WBITS
 _PACKED_PIECE, _PIECE = 1 << 14, 1 << 20
 # An archive that unpacks to less than this is unpacked only once.
 _KEPT_START = 1 << 24
-# Each holds zlib's window of 32 KiB, and up to a packed piece.
+# A bookmark holds zlib's window of 32 KiB, and up to a packed piece.
 _MOST_BOOKMARKS = 512
 
 

@@ -15,12 +15,12 @@ from tfmodels.storage.gzip_file import SeekableGzip
 
 # The libraries read headers whole, however long these claim to be. So they get an allowance.
 _TAR_HEADER_BYTES, _ZIP_HEADER_BYTES, _SPARE_HEADER_BYTES = 2048, 512, 1 << 17
-# The headers of one member, and those that tarfile copies into every later member.
+# Limits on one member's headers, and on the global ones, which tarfile copies into each member.
 _MOST_OWN_HEADER_BYTES, _MOST_GLOBAL_HEADER_BYTES = 1 << 20, 1 << 10
 # The holes of sparse files take no room in an archive, but reading them takes time and memory.
 _MOST_HOLE_BYTES = 1 << 26
 _UTF8_FLAG, _ZIP_SIZES_OFFSET = 1 << 11, 26
-# Members of a zip whose bookmarks are kept. Each may take 40 MB.
+# How many members of a zip keep their bookmarks. Those of one member may take 40 MB.
 _MOST_BOOKMARKED = 3
 # What may follow a tar file's last member: zeros, up to the end of a tape's record.
 _MOST_PADDING = 1 << 24
