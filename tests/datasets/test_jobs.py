@@ -1,5 +1,8 @@
 import multiprocessing
 import os
+import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -48,12 +51,71 @@ def misbehave(name, advance):
         os._exit(1)
     if name == "hang":
         threading.Event().wait()
-    raise KeyError(name)
+    if name == "raise":
+        raise KeyError(name)
+    return name
 
 
-@pytest.mark.parametrize(("name", "error"), [("die", ChildProcessError), ("raise", KeyError)])
-def test_a_failure_ends_the_other_workers(name, error):
+@pytest.fixture(params=multiprocessing.get_all_start_methods())
+def start_method(request):
+    """The default differs between systems, and between Python's versions."""
+    before = multiprocessing.get_start_method(allow_none=True)
+    multiprocessing.set_start_method(request.param, force=True)
     others = set(multiprocessing.active_children())
-    with pytest.raises(error):
-        list(spread(misbehave, [name, "hang"], [1, 1], 2, None))
+    yield
+    multiprocessing.set_start_method(before, force=True)
     assert set(multiprocessing.active_children()) <= others
+
+
+@pytest.mark.parametrize(
+    ("names", "error"),
+    [
+        (["die", "hang"], ChildProcessError),
+        (["hang", "die"], ChildProcessError),
+        (["raise", "hang"], KeyError),
+    ],
+)
+def test_a_failure_ends_the_other_workers(start_method, names, error):
+    with pytest.raises(error):
+        list(spread(misbehave, names, [1, 1], 2, None))
+
+
+def test_results_come_in_order_up_to_an_error(start_method):
+    names = list(map(str, range(100)))
+    results = spread(misbehave, [*names, "raise"], [1] * 101, 2, None)
+    assert [next(results) for _ in names] == names
+    with pytest.raises(KeyError) as raised:
+        next(results)
+    assert "in misbehave" in raised.value.__notes__[0]
+
+
+def send_half(name, advance):
+    """Ends as the kernel would end a worker that has written a part of its result."""
+
+    def write_and_die(pipe, data):
+        os.write(pipe.fileno(), data[: len(data) // 2])
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    multiprocessing.connection.Connection._send = write_and_die
+    return name * 100
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_worker_that_dies_while_it_sends_is_noticed():
+    with pytest.raises(ChildProcessError, match="ended early"):
+        list(spread(send_half, ["a", "b"], [1, 1], 2, None))
+
+
+@pytest.mark.parametrize("ending", ["pass", "os._exit(0)"])
+def test_workers_end_with_a_program_that_leaves_results_unread(ending):
+    code = f"""if True:
+        import os
+        from tests.datasets.test_jobs import misbehave, spread
+        results = spread(misbehave, ["first", "hang", "hang"], [1, 1, 1], 2, None)
+        print(next(results), flush=True)
+        {ending}
+    """
+    # The workers share standard output, so `run` returns only when they have all ended.
+    root = Path(__file__).parents[2]
+    ran = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, timeout=120)
+    assert (ran.returncode, ran.stdout.strip()) == (0, b"first")
