@@ -17,6 +17,7 @@ from tfmodels import (
     read_rows,
     summarize,
     validate_dataset,
+    validate_files,
     write_records,
     write_rows,
 )
@@ -60,6 +61,26 @@ def test_a_log_folder_is_a_data_set(tmp_path):
     damaged.write_bytes(damaged.read_bytes().replace(b"loss", b"lose"))
     (finding,) = validate_dataset(tmp_path).findings
     assert (finding.file, finding.rule) == (str(damaged), "checksum-mismatch")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("logs", ["logs", "logs/", "./logs"])
+def test_a_log_folder_is_judged_among_other_paths(tmp_path, monkeypatch, logs, jobs):
+    monkeypatch.chdir(tmp_path)
+    sound = write_log(tmp_path / "logs/train/events.out.tfevents.1", [(0, 1.0)])
+    damaged = write_log(tmp_path / "logs/eval/events.out.tfevents.1", [(0, 1.0)])
+    damaged.write_bytes(damaged.read_bytes().replace(b"loss", b"lose"))
+    first, second = validate_files([logs, sound], jobs=jobs)
+    assert [each.file for each in first.findings] == ["eval/events.out.tfevents.1"]
+    assert second.valid
+    result = tfmodels("validate", logs, sound, "--jobs", jobs)
+    assert result.status == 1 and "logs/eval/events.out.tfevents.1" in result.err
+    assert "logs/logs" not in result.err
+
+
+def test_mounts_are_not_passed_over_for_a_log_folder(tmp_path):
+    write_log(tmp_path / "events.out.tfevents.1", [(0, 1.0)])
+    assert tfmodels("validate", tmp_path, "--mount", f"/models={tmp_path}").status == 2
 
 
 def test_convert_joins_shards(tmp_path):

@@ -142,7 +142,13 @@ def test_streams_and_paths(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "file", ["v1/saved_model.pb", "a/1/saved_model.pb", "variables/variables.index"]
+    "file",
+    [
+        "v1/saved_model.pb",
+        "a/1/saved_model.pb",
+        "variables/variables.index",
+        "sweep/trial/export/best/1/saved_model.pb",
+    ],
 )
 def test_the_logs_beside_a_model_do_not_give_its_verdict(tmp_path, file):
     logs = log_folder(tmp_path, "train")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TypeAlias, Unpack
 
-from tfmodels.datasets.folders import listing_of
+from tfmodels.datasets.folders import is_log_folder, listing_of
 from tfmodels.datasets.jobs import Progress, spread
 from tfmodels.datasets.profile import Profile, merge_profiles
 from tfmodels.datasets.profiler import Profiler
@@ -16,7 +16,8 @@ from tfmodels.descriptors.registry import Registry
 from tfmodels.diagnostics.findings import Finding, Report
 from tfmodels.diagnostics.limits import DEFAULT_LIMITS, Limits
 from tfmodels.model import Message
-from tfmodels.storage import PathLike, locate
+from tfmodels.rows.logs import as_text
+from tfmodels.storage import Location, PathLike, locate
 from tfmodels.validation.inputs import Validation
 from tfmodels.validation.options import CheckKeywords, Checks, checks_for, takes_check_keywords
 
@@ -106,7 +107,8 @@ def validate_files(
 ) -> Iterator[Report | OSError]:
     """`validate_file` for each of several files or folders, which are not compared.
 
-    The arguments are those of `profile_files`.
+    A log folder with no model in it is judged as a data set of its own. The arguments are those
+    of `profile_files`.
 
     Yields:
         For each path in order, its report, or the error that kept it from being read.
@@ -184,7 +186,33 @@ def names_of(paths: Paths) -> list[str]:
 
 
 def _validate(validation: Validation, name: str, progress: Progress | None) -> Report | OSError:
+    validation = dataclasses.replace(validation, progress=progress)
     try:
-        return dataclasses.replace(validation, progress=progress).of_place(locate(name))
+        place = locate(name)
+        try:
+            return validation.of_place(place)
+        except IsADirectoryError:
+            if validation.checks.mounts or not is_log_folder(place):
+                raise
+            return _of_logs(validation, place)
     except OSError as error:
         return error
+
+
+def _of_logs(validation: Validation, folder: Location) -> Report:
+    """As for a model, a finding's `file` is its path from the folder."""
+    profiler = profiler_for(
+        validation.type,
+        validation.format,
+        validation.checks,
+        validation.ignore_unknown,
+        validation.registry,
+        validation.limits,
+    )
+    report = profile_with(profiler, str(folder), 1, validation.progress).report()
+    prefix = as_text(str(folder / "_"))[:-1]
+    findings = [
+        each.model_copy(update={"file": each.file and each.file.removeprefix(prefix)})
+        for each in report.findings
+    ]
+    return report.model_copy(update={"findings": findings})

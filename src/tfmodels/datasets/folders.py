@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tfmodels.checks.faults import choices
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.formats import RECORD_FORMATS
-from tfmodels.io.places import main_file
+from tfmodels.io.places import MODEL_FILES, main_file
 from tfmodels.recognition.formats import format_for_name
 from tfmodels.rows.logs import FoundFile, as_text, find_files
 from tfmodels.storage import Location
@@ -40,6 +40,23 @@ def listing_of(folder: Location) -> Listing:
         ],
         [f"Only the {what} of a folder were read, and not {choices(left)}."] if left else [],
     )
+
+
+def is_log_folder(folder: Location) -> bool:
+    """Raises `IsADirectoryError` if a model lies among the logs, at any depth.
+
+    A "valid" for the logs would be taken for a verdict on that model.
+    """
+    files, _ = find_files(folder)
+    if not any(file.is_log for file in files):
+        return False
+    if model := next((file.place for file in files if file.place.name in MODEL_FILES), None):
+        problem = (
+            f"a folder with no saved_model.pb in it, and with a model's file among its logs, at "
+            f"{model}; name the model's folder, or judge the logs as a data set"
+        )
+        raise folder.error(errno.EISDIR, problem)
+    return True
 
 
 def holds_records(file: FoundFile) -> bool:

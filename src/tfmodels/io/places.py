@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # TensorFlow takes the first that exists, in this format only.
 MAIN_FORMATS = {"saved_model.pb": "binary", "saved_model.pbtxt": "text"}
-_MODEL_FILES = (*MAIN_FORMATS, "variables.index")
+MODEL_FILES = (*MAIN_FORMATS, "variables.index")
 # How many entries of a folder without a main file are searched, to say what it holds instead.
 _MOST_SEARCHED = 2000
 _VERSION = re.compile(r"\s*([-+]?)0*([0-9]{1,19})\s*", re.ASCII)
@@ -94,7 +94,7 @@ def folders_in(archive: Archive) -> list[Member]:
     """
     if archive.is_folder:
         if not _can_be_judged(archive.top):
-            problem = _no_model(archive.top, _survey(archive.top))
+            problem = _no_model(archive.top)
             raise DecodeError([*archive.findings, _wrong_format(problem)])
         return [archive.top]
     files = [archive.top / name for name in sorted(archive.files)]
@@ -173,20 +173,12 @@ def file_in(place: Location) -> Location:
             problem = f"the latest version, {excerpt(latest.name)}, has no saved_model.pb in it"
             raise DecodeError([_wrong_format(problem)])
         # What an archive holds is content, and no fault of the storage.
-        raise DecodeError([_wrong_format(_no_model(place, _survey(place)))])
-    found = _survey(place)
-    error = place.error(errno.EISDIR, _no_model(place, found))
-    # After this error, `tfmodels validate` judges the folder's logs. It must not if a model lies
-    # below, since "valid" would be taken for a verdict on that model.
-    vars(error)["holds_model"] = any(each.name in _MODEL_FILES for each in found)
-    raise error
+        raise DecodeError([_wrong_format(_no_model(place))])
+    raise place.error(errno.EISDIR, _no_model(place))
 
 
-def _survey(folder: Location) -> list[Location]:
-    return list(itertools.islice(_below(folder, 3), _MOST_SEARCHED))
-
-
-def _no_model(folder: Location, found: list[Location]) -> str:
+def _no_model(folder: Location) -> str:
+    found = list(itertools.islice(_below(folder, 3), _MOST_SEARCHED))
     return f"a folder with no saved_model.pb in it{_hint(folder, found)}"
 
 
@@ -203,7 +195,7 @@ def _hint(folder: Location, found: list[Location]) -> str:
         )
     if models:
         return f"; a model lies further down, at {models[0]}"
-    if any(each.name in _MODEL_FILES for each in found):
+    if any(each.name in MODEL_FILES for each in found):
         return ", though it has a model's variables"
     if any("tfevents" in each.name for each in found):
         return "; for its logs, use `inspect` or `convert --to rows`, or name an event file"

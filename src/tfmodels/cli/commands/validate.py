@@ -2,7 +2,6 @@
 
 import json
 import sys
-import warnings
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -194,9 +193,7 @@ class Validation:
             )
         statuses = []
         for argument, result in zip(arguments, results, strict=True):
-            if isinstance(result, IsADirectoryError):
-                statuses.append(self._one(argument))  # It may be a log folder.
-            elif isinstance(result, OSError):
+            if isinstance(result, OSError):
                 statuses.append(self._unreadable(result, argument))
             elif not self.as_json and any(each.line and not each.file for each in result.findings):
                 statuses.append(self._one(argument))  # Read again, for the lines to show.
@@ -211,11 +208,11 @@ class Validation:
                 path = sys.stdin.buffer if argument == "-" else argument
                 try:
                     report = validate_file(path, progress=bar, on_input=main.keep, **self.keywords)
-                except IsADirectoryError as error:
-                    if getattr(error, "holds_model", False) or not _has_logs(argument):
-                        raise
-                    report = tfmodels.validate_dataset(argument, progress=bar, **self.keywords)
-                    return self._show(report, argument, {"file": argument}, argument, None)
+                except IsADirectoryError:  # It may be a log folder, which `validate_files` takes.
+                    [result] = tfmodels.validate_files(argument, progress=bar, **self.keywords)
+                    if isinstance(result, OSError):
+                        raise result from None
+                    report = result
         except OSError as error:
             return self._unreadable(error, argument)
         return self._show_file(report, argument, main.source)
@@ -260,11 +257,6 @@ class Validation:
             )
             _emit_line({"file": argument, **report.model_dump()})
         return status.BAD_USAGE
-
-
-def _has_logs(folder: str) -> bool:
-    with warnings.catch_warnings(action="ignore"):  # The report has these warnings as findings.
-        return bool(tfmodels.event_files(folder))
 
 
 def _emit_line(document: dict[str, Any]) -> None:
