@@ -31,6 +31,7 @@ cdef inline dict values_of(object message):
 
 cdef void hide_from_collector(dict values) noexcept
 cdef object from_varint(int opcode, unsigned long long number)
+cdef bytes bytes_at(bytes data, Py_ssize_t start, Py_ssize_t end)
 cdef object from_fixed(int opcode, bytes data, Py_ssize_t position)
 cdef list from_packed(int opcode, bytes data, Py_ssize_t start, Py_ssize_t end)
 cdef list rounded_floats(int opcode, list values)

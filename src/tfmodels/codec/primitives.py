@@ -43,6 +43,11 @@ def from_varint(opcode: int, number: int) -> Any:
     return SCALAR_OF[opcode].from_varint(number)
 
 
+def bytes_at(data: bytes, start: int, end: int) -> bytes:
+    """Cython's own slice makes three Python objects for its bounds."""
+    return data[start:end]
+
+
 def from_fixed(opcode: int, data: bytes, position: int) -> Any:
     return _FIXED[opcode].unpack_from(data, position)[0]
 

@@ -2,10 +2,12 @@
 
 import gc
 
-from cpython.bytes cimport PyBytes_AS_STRING
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.dict cimport PyDict_Next
 from cpython.float cimport PyFloat_AS_DOUBLE
+from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from cpython.version cimport PY_VERSION_HEX
 from libc.math cimport isfinite, isnan
@@ -120,6 +122,22 @@ cdef inline const unsigned char* checked(bytes data, Py_ssize_t start, Py_ssize_
     return <const unsigned char*>PyBytes_AS_STRING(data)
 
 
+cdef bytes bytes_at(bytes data, Py_ssize_t start, Py_ssize_t end):
+    return PyBytes_FromStringAndSize(<const char*>checked(data, start, end) + start, end - start)
+
+
+cdef inline int fill(list items, Py_ssize_t index, object item) except -1:
+    """Put an item in the next empty place of a new list."""
+    Py_INCREF(item)
+    PyList_SET_ITEM(items, index, item)
+    if index & 255 == 255:
+        # Another thread must not find the unfinished list through the collector.
+        PyObject_GC_UnTrack(<void*>items)
+        take_turns()
+        PyObject_GC_Track(<void*>items)
+    return 0
+
+
 cdef object from_fixed(int opcode, bytes data, Py_ssize_t position):
     return fixed_at(opcode, checked(data, position, position + width_of(opcode)) + position)
 
@@ -131,22 +149,21 @@ cdef list from_packed(int opcode, bytes data, Py_ssize_t start, Py_ssize_t end):
     cdef uint64_t number = 0
     cdef int shift = 0, width = width_of(opcode)
     if opcode >= FIXED32:
-        if (end - start) % width:
+        length = (end - start) >> (2 if width == 4 else 3)
+        if length * width != end - start:
             return None
-        numbers = [None] * ((end - start) // width)
-        for index in range((end - start) // width):
-            tick()
-            numbers[index] = fixed_at(opcode, run + start + index * width)
+        numbers = PyList_New(length)
+        for index in range(length):
+            fill(numbers, index, fixed_at(opcode, run + start + index * width))
         return numbers
     for index in range(start, end):
         length += run[index] < 128
-    numbers = [None] * length
+    numbers = PyList_New(length)
     length = 0
     for index in range(start, end):
         number |= <uint64_t>(run[index] & 127) << shift
         if run[index] < 128:
-            tick()
-            numbers[length] = from_varint(opcode, number)
+            fill(numbers, length, from_varint(opcode, number))
             length += 1
             number = shift = 0
         elif shift == 63:

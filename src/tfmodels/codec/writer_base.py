@@ -58,11 +58,13 @@ class Writer(Traversal):
         if type(entries) is dict and primitives.is_in_order(entries, is_wire):
             return entries
         keys = list(entries)
-        if is_wire and keys and isinstance(keys[0], str):
+        has_strings = bool(keys) and isinstance(keys[0], str)
+        keys.sort(reverse=is_wire and not has_strings)
+        ordered = {key: entries[key] for key in keys}
+        if is_wire and has_strings and not primitives.is_in_order(ordered, True):
             keys.sort(key=_after_longer_strings)
-        else:
-            keys.sort(reverse=is_wire)
-        return {key: entries[key] for key in keys}
+            return {key: entries[key] for key in keys}
+        return ordered
 
     def as_list(self, items: Any) -> list[Any]:
         if type(items) is list:

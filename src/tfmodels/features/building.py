@@ -35,7 +35,7 @@ def example_of(row: dict[Any, Any], is_sequence: bool) -> Any:
                 features[name] = _feature_of(value)
         except ValueError as error:
             raise RowError(key, str(error)) from None
-    holder = _message(Features, "feature", features)
+    holder = _message(Features, "feature", features or None)
     if is_sequence:
         return SequenceExample(context=holder, feature_lists=FeatureLists(feature_list=lists))
     return _message(Example, "features", holder)
@@ -63,17 +63,18 @@ def _feature_of(value: Any) -> Any:
 
 def _feature_list(value: Any) -> Any:
     name, steps = cells.steps_of(value)
-    return _message(FeatureList, "feature", [_feature(KINDS.index(name), step) for step in steps])
+    features = [_feature(KINDS.index(name), step) for step in steps]
+    return _message(FeatureList, "feature", features or None)
 
 
 def _feature(kind: int, values: list[Any]) -> Any:
-    held = _message(_LIST_OF_KIND[kind], "value", values) if kind else None
+    held = _message(_LIST_OF_KIND[kind], "value", values or None) if kind else None
     return _message(Feature, KINDS[kind], held)
 
 
 def _message(cls: Any, field: str, value: Any) -> Any:
     """A message's `__dict__` leaves an unset field out."""
     message = primitives.allocate(cls)
-    if value:
+    if value is not None:
         primitives.values_of(message)[field] = value
     return message

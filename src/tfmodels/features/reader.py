@@ -71,7 +71,7 @@ class Scanner:
             position = self._body_end
             if into is not None:
                 primitives.tick()
-                into.append(self.data[first:position])
+                into.append(primitives.bytes_at(self.data, first, position))
             count += 1
         return count
 

@@ -1,12 +1,16 @@
 cimport cython
 
+from tfmodels.codec cimport primitives
+
 ctypedef unsigned long long u64
 
 cdef Py_ssize_t _HEADER_SIZE, _FOOTER_SIZE
+cdef u64 _MASK_DELTA, _LOW_WORD
 cdef list _recent_headers
 cdef object _pack_checksum, crc32c
 
 cpdef bytes checksum(bytes data)
+cpdef bytes frame(bytes data)
 
 @cython.locals(records=list, at=Py_ssize_t, first=Py_ssize_t, stop=Py_ssize_t, size=Py_ssize_t, data=bytes)
 cdef tuple _sound_records(bytes held, Py_ssize_t end, long long start)

@@ -7,12 +7,14 @@ from io import BufferedReader
 
 from google_crc32c import value as crc32c
 
+from tfmodels.codec import primitives
 from tfmodels.formats.framing import LARGEST_READ, BrokenInput, Record, cut_short, read_large
 
 _HEADER, _SIZE = struct.Struct("<QI"), struct.Struct("<Q")
 _pack_checksum = struct.Struct("<I").pack
 HEADER_SIZE = _HEADER_SIZE = _HEADER.size
 _FOOTER_SIZE = 4
+_MASK_DELTA, _LOW_WORD = 0xA282EAD8, 0xFFFFFFFF
 _recent_headers = [b""] * 1024
 
 
@@ -72,7 +74,7 @@ def _sound_records(held: bytes, end: int, start: int) -> tuple[list[Record], int
         if not 0 <= size <= end - first - _FOOTER_SIZE:
             break
         stop = first + size
-        data = held[first:stop]
+        data = primitives.bytes_at(held, first, stop)
         if _word(_header(size), 8) != _word(held, at + 8) or _checksum(data) != _word(held, stop):
             break
         records.append((data, start + first))
@@ -92,7 +94,7 @@ def _header(size: int) -> bytes:
 def _checksum(data: bytes) -> int:
     """`checksums.masked_checksum`, in machine numbers."""
     crc: int = crc32c(data)
-    return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+    return ((crc >> 15 | crc << 17) + _MASK_DELTA) & _LOW_WORD
 
 
 def _word(data: bytes, at: int) -> int:

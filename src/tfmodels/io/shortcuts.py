@@ -36,6 +36,10 @@ class Sieve:
         return self
 
     def __next__(self) -> Record | None:
+        return self._next_left()
+
+    def _next_left(self) -> Record | None:
+        """Apart from `__next__`, whose variables a .pxd file cannot type."""
         taken = 0
         for record in self._records:
             self.index += 1

@@ -127,7 +127,7 @@ class BinaryReader(Traversal):
                         except UnicodeDecodeError as error:
                             value = self._bad_string(field, values, error, first, depth)
                     elif opcode == BYTES:
-                        value = data[first:position]
+                        value = primitives.bytes_at(data, first, position)
                     elif wire_type == LENGTH_DELIMITED:
                         self._packed(field, values, start, first, position, depth)
                         continue
