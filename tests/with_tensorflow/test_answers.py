@@ -1,11 +1,14 @@
 """Exports against Serving's loader and a session. `python -m tools.agreement` runs more cases."""
 
+import math
 from collections import Counter
 from importlib.util import find_spec
 
 import pytest
 
 pytest.importorskip("tensorflow")
+
+import tensorflow.compat.v1 as tf
 
 from tests.reference_data import SHARED, needs_shared, table
 from tools.agreement import answers
@@ -43,3 +46,47 @@ def test_exports_and_their_edits(judge, tmp_path):
     # Neither side may agree by always saying the same.
     results = Counter(case.result for case in cases)
     assert min(results["both accept"], results["both refuse"]) >= 20
+
+
+def _built_with_table(folder, keys, values):
+    """A builder never runs its main op, so it saves tables that cannot be filled."""
+    with tf.Graph().as_default(), tf.Session() as session:
+        pairs = [each() if callable(each) else tf.constant(each) for each in (keys, values)]
+        initializer = tf.lookup.KeyValueTensorInitializer(*pairs)
+        table = tf.lookup.StaticHashTable(initializer, tf.zeros([], pairs[1].dtype))
+        x = tf.placeholder(pairs[0].dtype, [None])
+        signature = tf.saved_model.predict_signature_def({"x": x}, {"y": table.lookup(x)})
+        builder = tf.saved_model.Builder(str(folder))
+        builder.add_meta_graph_and_variables(
+            session, ["serve"], {"serving_default": signature}, main_op=tf.tables_initializer()
+        )
+        builder.save()
+    return folder
+
+
+def _positions():
+    return tf.cast(tf.range(3), tf.int64)
+
+
+@pytest.mark.parametrize(
+    ("keys", "values", "result"),
+    [
+        (["a", "b", "c"], [1, 2, 3], "both accept"),
+        (["a", "b", "a"], [1, 2, 1], "both accept"),
+        (["a", "b", "a"], [1, 2, 3], "both refuse"),
+        (["a", "b", "a"], ["x", "y", "z"], "both refuse"),
+        (["a", "b", "a"], [0.0, 1.0, -0.0], "both accept"),
+        (["a", "b", "a"], [math.nan, 1.0, math.nan], "both refuse"),
+        (["a", "b", "c"], [math.nan, 1.0, math.nan], "both accept"),
+        (["a", "b", "c"], _positions, "both accept"),
+        (["a", "b", "a"], _positions, "both refuse"),
+        (["a", "b", "a"], lambda: tf.range(3) * 2, "refused, and we warn"),
+        ([7, 8, 7], [1, 2, 3], "both refuse"),
+        ([7, 7, 7], [1, 1, 1], "both accept"),
+        (lambda: tf.constant(0, shape=[3]), [1, 1, 2], "both refuse"),
+        ([7, 8, 7], lambda: tf.constant(5, shape=[3]), "both accept"),
+    ],
+)
+def test_a_table_with_a_key_twice(judge, tmp_path, keys, values, result):
+    [case] = answers.compare(judge, {_built_with_table(tmp_path / "1", keys, values): "a table"})
+    assert case.result == result, case

@@ -116,6 +116,19 @@ def fill(handle="v"):
     return node("fill", "AssignVariableOp", handle, "c", dtype=FLOAT)
 
 
+def pairs(values, table="HashTableV2", init="fill"):
+    """A table that is given the keys a, b and a."""
+    three = f"tensor_shape {{ {shape(3)} }}"
+    keys = f'tensor {{ dtype: DT_STRING {three} string_val: ["a", "b", "a"] }}'
+    graph = node("fill", "LookupTableImportV2", "t", "k", "c", Tin=STRING, Tout=FLOAT)
+    graph += node("t", table, key_dtype=STRING, value_dtype=FLOAT)
+    graph += node("k", "Const", dtype=STRING, value=keys) + constant("y")
+    if values:
+        held = f"tensor {{ dtype: DT_FLOAT {three} float_val: {values} }}"
+        return served(graph + node("c", "Const", dtype=FLOAT, value=held), init=init)
+    return served(graph + node("c", "Neg", "y", T=FLOAT), init=init)
+
+
 READS = function("Reads", node("r", "ReadVariableOp", "h", field="node_def", dtype=FLOAT))
 ZERO = node("r", "Const", field="node_def", dtype=FLOAT, value="tensor { dtype: DT_FLOAT }")
 IGNORES, RETURNS = function("Ignores", ZERO, "r:output:0"), function("Id", "", "h", "DT_RESOURCE")
@@ -202,6 +215,12 @@ SAVED_MODEL_CASES += cases(
             f"error uninitialized-table {FIRST}",
         ],
         "mutable table": [served(TABLE.replace("HashTableV2", "MutableHashTableV2"))],
+        "a key with two values": [pairs([1, 2, 3]), f"error duplicate-table-key {FIRST}"],
+        "the last value stands for the rest": [pairs([1, 2]), f"error duplicate-table-key {FIRST}"],
+        "a key with one value twice": [pairs([1, 2, 1])],
+        "a key twice with computed values": [pairs(None), f"warning duplicate-table-key {FIRST}"],
+        "a key twice in a mutable table": [pairs([1, 2, 3], "MutableHashTableV2")],
+        "a key twice that nothing loads": [pairs([1, 2, 3], init=None)],
         "fed placeholder": [served(X + node("y", "Neg", "x", T=FLOAT), feed="x:0")],
         "placeholder that is no input": [
             served(X + node("y", "Neg", "x", T=FLOAT)),

@@ -23,6 +23,7 @@ CHECKING_RULES = frozenset(
         "duplicate-node",
         "duplicate-op-part",
         "duplicate-operation-id",
+        "duplicate-table-key",
         "duplicate-tags",
         "empty-queue-item",
         "external-file",

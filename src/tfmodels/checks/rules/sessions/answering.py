@@ -11,6 +11,7 @@ from tfmodels.checks.rules.runs import RESTORE_OPS, reachable
 from tfmodels.checks.rules.sessions.deciding import deciding
 from tfmodels.checks.rules.sessions.filling import filling_faults
 from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
+from tfmodels.checks.rules.sessions.tables import table_faults
 from tfmodels.diagnostics.paths import Path
 from tfmodels.diagnostics.wording import excerpt
 
@@ -59,6 +60,7 @@ def _served_faults(served: Served, context: Context) -> Faults:
         yield from _callback_faults(served)
         yield from _path_faults(served)
         yield from filling_faults(served, context)
+        yield from table_faults(served)
     except TooMuchWork:
         problem = "the signatures are too many, or call too deeply, to tell if each can answer"
         yield warning("uninitialized-variable", served.path, problem)
