@@ -37,7 +37,7 @@ def table_faults(served: Served) -> Faults:
             continue
         run = next((run for run, needed in served.newly_needed if node.name in needed), None)
         held = range(len(listed)) if _is_range(graph, values) else _elements(values)
-        served.spend(len(served.runs) + len(listed) + len(held or ()))
+        served.spend(len(served.runs) + len(held or ()) // _ELEMENTS_PER_STEP)
         if run and (key := _key_with_two_values(listed, held)) is not None:
             report, verb = (error, "gives") if held else (warning, "may give")
             shown = key.decode(errors="backslashreplace") if isinstance(key, bytes) else key
