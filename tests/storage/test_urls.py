@@ -11,7 +11,7 @@ import tfmodels
 from tests.cli.running import start
 from tests.cli.running import tfmodels as command
 from tests.samples import example
-from tests.savedmodel.building import EXPORT
+from tests.savedmodel.building import EXPORT, edit_index, write_checkpoint
 from tests.storage.packing import DAMAGE, archive_of, model
 from tfmodels import validate_file
 from tfmodels.storage.remote import Remote
@@ -152,3 +152,30 @@ def test_a_store_is_asked_once_in_a_call_and_anew_in_the_next(tmp_path, upload, 
     assert 0 < len(asked) == len(set(asked))
     upload.system.rm_file(f"{url}/variables/variables.index")
     assert not validate_file(url).valid
+
+
+def test_each_variable_fetches_little_more_than_itself(tmp_path, upload, monkeypatch):
+    if "memory" in upload.system.protocol:
+        pytest.skip("it fetches nothing ahead")
+    values = bytes(100_000)
+    (folder := tmp_path / "run").mkdir()
+    prefix = write_checkpoint(folder / "c", values, "DT_UINT8", [len(values)])
+
+    def forty_copies(header, entries):
+        first = entries.pop(b"x")
+        for number in range(40):
+            entries[b"%02d" % number] = first.model_copy(update={"offset": number * len(values)})
+
+    edit_index(prefix.with_suffix(".index"), forty_copies)
+    prefix.with_suffix(".data-00000-of-00001").write_bytes(values * 40)
+    url, fetched, file = upload(folder), [], pytest.importorskip("s3fs").S3File
+    real = file._fetch_range
+
+    def fetch(*arguments):
+        fetched.append(len(data := real(*arguments)))
+        return data
+
+    monkeypatch.setattr(file, "_fetch_range", fetch)
+    assert tfmodels.diff(f"{url}/c", prefix) == []
+    assert sum(array.size for array in tfmodels.read_variables(f"{url}/c").values()) == 4_000_000
+    assert 4_000_000 <= sum(fetched) < 20_000_000

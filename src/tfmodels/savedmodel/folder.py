@@ -116,13 +116,13 @@ class Folder:
             raise Unreadable(finding_in(name, "outside-folder", problem, severity))
         return real
 
-    def open(self, name: str) -> IO[bytes]:
+    def open(self, name: str, part_size: int | None = None) -> IO[bytes]:
         """Raises `Unreadable`, and `OSError` for a file that is there but cannot be read."""
         real = self.locate(name)
         if not real.is_file():  # Opening a pipe would wait for ever.
             what = "a folder" if real.is_dir() else "a pipe or a device"
             raise Unreadable(finding_in(name, "missing-file", f"{what} stands in the file's place"))
-        return real.open()
+        return real.open() if part_size is None else real.open_for_part(part_size)
 
     def _is_forbidden(self, name: str) -> bool:
         """A link that leads nowhere here may lead somewhere on the machine that loads the model."""

@@ -46,6 +46,10 @@ class Location(ABC):
     def open(self) -> IO[bytes]:
         """A buffered stream. That of a file can seek."""
 
+    def open_for_part(self, size: int) -> IO[bytes]:
+        """As `open`, to read only so many bytes. A store then fetches little beyond them."""
+        return self.open()
+
     def is_link(self) -> bool:
         return False
 

@@ -95,18 +95,22 @@ class Remote(Location):
         return sorted(each.rpartition("/")[2] for each in listed - {path.strip("/")})
 
     def open(self) -> IO[bytes]:
+        return self.open_for_part(_BLOCK_SIZE)
+
+    def open_for_part(self, size: int) -> IO[bytes]:
+        ahead = min(size + 1, _BLOCK_SIZE)  # With 0, fsspec's HTTP file could not seek.
         facts = self.facts()
         if facts is None or facts.kind == "folder":
             raise self.error(errno.EISDIR if facts else errno.ENOENT)
         with self.errors():
             system, path = self.resolved()
-            stream: IO[bytes] = system.open(path, "rb", block_size=_BLOCK_SIZE)
+            stream: IO[bytes] = system.open(path, "rb", block_size=ahead)
         if facts.kind != "file":
             return stream
         # The file may have been replaced since the store was asked.
-        size = getattr(stream, "size", None)
-        size = size if isinstance(size, int) else facts.size
-        opened = stored_stream(stream, str(self), size, self.errors)
+        whole = getattr(stream, "size", None)
+        whole = whole if isinstance(whole, int) else facts.size
+        opened = stored_stream(stream, str(self), whole, self.errors)
         vars(opened)["file_system"] = system  # That of zip:// closes its files when it is freed.
         return opened
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def read_strings(checkpoint: Checkpoint, part: Part) -> list[bytes]:
     """Raises `Unreadable`."""
-    with checkpoint.folder.open(part.shard) as stream:
+    with checkpoint.folder.open(part.shard, part.size) as stream:
         reader = PartReader(stream, part, checkpoint.is_big_endian, keeps_lengths=True)
         joined = b"".join(reader.pieces())
     return [joined[start:end] for start, end in pairwise(accumulate(reader.lengths, initial=0))]
@@ -32,7 +32,7 @@ def read_pieces(checkpoint: Checkpoint, name: str) -> Iterator[bytes]:
     """The bytes of a variable's values, part after part. Raises `DecodeError`."""
     with checkpoint.folder.decode_errors():
         for part in checkpoint.variables[name].parts:
-            with checkpoint.folder.open(part.shard) as stream:
+            with checkpoint.folder.open(part.shard, part.size) as stream:
                 yield from PartReader(stream, part, checkpoint.is_big_endian).pieces()
 
 
@@ -52,7 +52,7 @@ def _joined(checkpoint: Checkpoint, name: str) -> NDArray[Any]:
         raise Unreadable(finding_in(checkpoint.file, "missing-variable", problem))
     for part in variable.parts:
         # Before anything is allocated, since an index can claim any size.
-        with checkpoint.folder.open(part.shard) as stream:
+        with checkpoint.folder.open(part.shard, part.size) as stream:
             require_bytes(stream, part)
     array = numpy.zeros(variable.shape, array_type)
     if len(variable.parts) == 1:
@@ -71,7 +71,7 @@ def _fill(array: NDArray[Any], checkpoint: Checkpoint, part: Part) -> None:
         flat[:] = read_strings(checkpoint, part)
         return
     raw, position = memoryview(flat.view("u1").data), 0
-    with checkpoint.folder.open(part.shard) as stream:
+    with checkpoint.folder.open(part.shard, part.size) as stream:
         for piece in PartReader(stream, part, checkpoint.is_big_endian).pieces():
             raw[position : position + len(piece)] = piece
             position += len(piece)
