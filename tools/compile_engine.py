@@ -13,8 +13,6 @@ from setuptools import Distribution, Extension
 _SOURCE = Path(__file__).resolve().parent.parent / "src"
 _IS_MSVC = sys.platform == "win32"
 _FLAGS = [] if _IS_MSVC else ["-O2", "-g0"]
-if sys.platform == "linux":
-    _FLAGS.append("-fno-plt")  # This saves a jump in each of the engine's calls into Python.
 _CPP_FLAGS = [*_FLAGS, "/std:c++17" if _IS_MSVC else "-std=c++17"]
 # What the engine needs of a compiler, so that a machine without one is told apart in a moment.
 _PROBES = {
