@@ -1,5 +1,6 @@
 """Exports against Serving's loader and a session. `python -m tools.agreement` runs more cases."""
 
+import functools
 import math
 from collections import Counter
 from importlib.util import find_spec
@@ -8,6 +9,7 @@ import pytest
 
 pytest.importorskip("tensorflow")
 
+import tensorflow
 import tensorflow.compat.v1 as tf
 
 from tests.reference_data import SHARED, needs_shared, table
@@ -89,4 +91,37 @@ def _positions():
 )
 def test_a_table_with_a_key_twice(judge, tmp_path, keys, values, result):
     [case] = answers.compare(judge, {_built_with_table(tmp_path / "1", keys, values): "a table"})
+    assert case.result == result, case
+
+
+def _asserted(module, x):
+    tf.debugging.assert_greater(x, -100.0, message="too low")
+    return x
+
+
+def _looked_up(module, x):
+    return module.table.lookup(tf.cast(x, tf.int64))
+
+
+@pytest.mark.parametrize(
+    ("step", "result"),
+    [
+        (lambda module, x: x + 1, "both accept"),
+        (_asserted, "both accept"),
+        (lambda module, x: (tf.strings.as_string(x), x)[1], "both accept"),
+        (lambda module, x: tf.strings.length(tf.strings.as_string(x)), "refused, and we warn"),
+        (_looked_up, "refused, and we warn"),
+    ],
+)
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_what_xla_must_compile(judge, tmp_path, step, is_nested, result):
+    module, numbers = tf.Module(), tf.constant([1, 2], tf.int64)
+    pairs = tf.lookup.KeyValueTensorInitializer(numbers, numbers)
+    module.table = tensorflow.lookup.StaticHashTable(pairs, 0)
+    inner = functools.partial(step, module)
+    inner = tf.function(inner, autograph=False) if is_nested else inner
+    specs = [tf.TensorSpec([None])]
+    module.serve = tf.function(lambda x: inner(x), specs, autograph=False, jit_compile=True)
+    tensorflow.saved_model.save(module, str(tmp_path), module.serve)
+    [case] = answers.compare(judge, {tmp_path: "compiled"})
     assert case.result == result, case

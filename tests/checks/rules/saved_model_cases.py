@@ -129,6 +129,17 @@ def pairs(values, table="HashTableV2", init="fill"):
     return served(graph + node("c", "Neg", "y", T=FLOAT), init=init)
 
 
+def with_strings(must_compile):
+    """A function that turns a number into a string, called with or without jit_compile."""
+    body = node("n", "Const", field="node_def", dtype=FLOAT, value="tensor { dtype: DT_FLOAT }")
+    body += node("r", "AsString", "n:output:0", field="node_def", T=FLOAT)
+    types = {"Tin": "list { type: DT_RESOURCE }", "Tout": "list { type: DT_STRING }"}
+    compiled = {"_XlaMustCompile": f"b: {must_compile}"}
+    call = node("y", "PartitionedCall", "v", f='func { name: "Text" }', **types, **compiled)
+    library = f"library {{ {function('Text', body, 'r:output:0', 'DT_STRING')} }}"
+    return served(variable() + call + library)
+
+
 READS = function("Reads", node("r", "ReadVariableOp", "h", field="node_def", dtype=FLOAT))
 ZERO = node("r", "Const", field="node_def", dtype=FLOAT, value="tensor { dtype: DT_FLOAT }")
 IGNORES, RETURNS = function("Ignores", ZERO, "r:output:0"), function("Id", "", "h", "DT_RESOURCE")
@@ -221,6 +232,11 @@ SAVED_MODEL_CASES += cases(
         "a key twice with computed values": [pairs(None), f"warning duplicate-table-key {FIRST}"],
         "a key twice in a mutable table": [pairs([1, 2, 3], "MutableHashTableV2")],
         "a key twice that nothing loads": [pairs([1, 2, 3], init=None)],
+        "strings in a function": [with_strings("false")],
+        "strings in a compiled function": [
+            with_strings("true"),
+            f"warning no-kernel {GRAPH}/graphDef/library/function/0/nodeDef/1",
+        ],
         "fed placeholder": [served(X + node("y", "Neg", "x", T=FLOAT), feed="x:0")],
         "placeholder that is no input": [
             served(X + node("y", "Neg", "x", T=FLOAT)),

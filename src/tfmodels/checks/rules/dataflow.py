@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import AttrValue, FunctionDef, GraphDef, NameAttrList, NodeDef
 
-_CALLS = ("PartitionedCall", "StatefulPartitionedCall")
+CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 
 
 class Block:
@@ -158,7 +158,7 @@ class Program:
 
 def called_func(node: NodeDef) -> NameAttrList | None:
     """The function that a `PartitionedCall` runs."""
-    return node.attr["f"].func if node.op in _CALLS and "f" in node.attr else None
+    return node.attr["f"].func if node.op in CALLS and "f" in node.attr else None
 
 
 def callees(node: NodeDef) -> list[str]:

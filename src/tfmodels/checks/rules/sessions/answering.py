@@ -8,6 +8,7 @@ from tfmodels.checks.faults import Faults, choices, error, warning
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.dataflow import node_name, output_of
 from tfmodels.checks.rules.runs import RESTORE_OPS, reachable
+from tfmodels.checks.rules.sessions.compiling import compiling_faults
 from tfmodels.checks.rules.sessions.deciding import deciding
 from tfmodels.checks.rules.sessions.filling import filling_faults
 from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
@@ -61,6 +62,7 @@ def _served_faults(served: Served, context: Context) -> Faults:
         yield from _path_faults(served)
         yield from filling_faults(served, context)
         yield from table_faults(served)
+        yield from compiling_faults(served, context)
     except TooMuchWork:
         problem = "the signatures are too many, or call too deeply, to tell if each can answer"
         yield warning("uninitialized-variable", served.path, problem)
