@@ -1,6 +1,7 @@
 """The text reader: its positions, its faults, and its agreement with Google's parser."""
 
 import math
+import random
 import re
 
 import google.protobuf
@@ -208,3 +209,14 @@ def test_an_octal_escape_past_a_byte_keeps_its_low_bits_with_a_warning():
 def test_a_surrogate_pair_is_refused_for_what_it_is():
     (finding,) = tfmodels.validate(r'op: "\ud83d\ude00"', "KernelDef", format="text").findings
     assert "surrogate pair" in finding.message
+
+
+def test_decimals_of_every_length_round_as_in_python():
+    draw = random.Random(0)
+    words = ["-0.0", "-0", "0.", "999999999999999", "9007199254740993", "0.0000000000001"]
+    for _ in range(20_000):
+        whole, part = (draw.randrange(10 ** draw.randrange(1, 12)) for _ in range(2))
+        words.append(f"{draw.choice(['', '-'])}{whole}.{part:0{draw.randrange(1, 14)}}")
+    text = "".join(f"double_val: {word} " for word in words)
+    read = tfmodels.loads(text, "tensorflow.TensorProto", format="text").double_val
+    assert [number.hex() for number in read] == [float(word).hex() for word in words]

@@ -43,6 +43,19 @@ cdef inline const char* after_digits(const char* at) noexcept:
     return at
 
 
+cdef inline double short_decimal(const char* at) noexcept:
+    """Up to 15 digits and their power of ten are exact as doubles, so one division rounds right."""
+    cdef long long digits = 0, scale = 0
+    cdef double sign = -1 if at[0] == b"-" else 1
+    while at[0]:
+        if at[0] == b".":
+            scale = 1
+        elif is_digit(at[0]):
+            digits, scale = 10 * digits + at[0] - ord("0"), 10 * scale
+        at += 1
+    return sign * <double>digits / <double>max(scale, 1)
+
+
 cdef object plain_float(int opcode, str word):
     if not PyUnicode_IS_ASCII(word):
         return None
@@ -54,6 +67,7 @@ cdef object plain_float(int opcode, str word):
     at = at + 1 if at[0] == b"0" else after_digits(at)
     if at[0] == b".":
         at = after_digits(at + 1)
+    cdef bint is_short = at - start <= 15 and at[0] != b"e"
     if at[0] == b"e":
         at += 2 if at[1] == b"+" or at[1] == b"-" else 1
         if not is_digit(at[0]):
@@ -61,7 +75,9 @@ cdef object plain_float(int opcode, str word):
         at = after_digits(at)
     if at - start != len(word):
         return None
-    cdef double number = PyOS_string_to_double(start, NULL, NULL)
+    cdef double number = (
+        short_decimal(start) if is_short else PyOS_string_to_double(start, NULL, NULL)
+    )
     if not fabs(number) < 1e38:
         return None
     return <double><float>number if opcode == FLOAT else number
