@@ -101,3 +101,8 @@ def test_each_public_file_gets_its_type_and_status(case):
 def test_tfx_files_need_no_name(name, format):
     message = tfmodels.load(SHARED / "public/tfx" / name)
     assert tfmodels.loads(tfmodels.dumps(message, format)) == message
+
+
+@pytest.mark.parametrize("type", [None, "KernelDef"])
+def test_a_start_like_onnx_with_a_vast_length_is_a_finding(type):
+    assert not tfmodels.validate(b"\x08\x09\x12" + b"\xff" * 9 + b"\x01graph", type).valid

@@ -106,7 +106,7 @@ def _is_onnx(data: bytes) -> bool:
                 op_set = data[position : position + min(value, 64)]
                 return has_graph and bool(re.fullmatch(rb"(?s)(\n.[\w.]*)?\x10.", op_set))
             has_graph |= tag == 7 << 3 | 2
-            position += value if tag & 7 == 2 else 0
+            position += min(value, len(data)) if tag & 7 == 2 else 0
     return False
 
 
