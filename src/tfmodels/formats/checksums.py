@@ -2,10 +2,12 @@
 
 from google_crc32c import value as _crc32c
 
+MASK_DELTA = 0xA282EAD8
+
 
 def masked(crc: int) -> int:
     """A CRC rotated and offset, so that data which holds CRCs does not weaken its own."""
-    return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+    return ((crc >> 15 | crc << 17) + MASK_DELTA) & 0xFFFFFFFF
 
 
 def masked_checksum(data: bytes) -> int:

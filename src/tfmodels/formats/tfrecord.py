@@ -8,13 +8,14 @@ from io import BufferedReader
 from google_crc32c import value as crc32c
 
 from tfmodels.codec import primitives
+from tfmodels.formats import checksums
 from tfmodels.formats.framing import LARGEST_READ, BrokenInput, Record, cut_short, read_large
 
 _HEADER, _SIZE = struct.Struct("<QI"), struct.Struct("<Q")
 _pack_checksum = struct.Struct("<I").pack
 HEADER_SIZE = _HEADER_SIZE = _HEADER.size
 _FOOTER_SIZE = 4
-_MASK_DELTA, _LOW_WORD = 0xA282EAD8, 0xFFFFFFFF
+_MASK_DELTA, _LOW_WORD = checksums.MASK_DELTA, 0xFFFFFFFF
 _recent_headers = [b""] * 1024
 
 

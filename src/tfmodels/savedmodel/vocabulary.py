@@ -5,6 +5,7 @@ from itertools import islice
 from typing import IO
 
 from tfmodels.checks.rules.dataflow import Program
+from tfmodels.checks.rules.sessions.handles import KINDS
 from tfmodels.checks.values.dtypes import dtype_name
 from tfmodels.diagnostics.findings import Finding
 from tfmodels.diagnostics.wording import count, excerpt
@@ -23,7 +24,7 @@ def filled_tables(program: Program) -> dict[int, NodeDef]:
     return {
         id(user): table
         for table in program.graph.nodes
-        if table.op in ("HashTable", "HashTableV2")
+        if KINDS.get(table.op) == "table"
         for _, user in program.users(program.graph, (table.name, 0))
     }
 

@@ -9,7 +9,7 @@ from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.dataflow import node_name, output_of
 from tfmodels.checks.rules.runs import RESTORE_OPS, reachable
 from tfmodels.checks.rules.sessions.compiling import compiling_faults
-from tfmodels.checks.rules.sessions.deciding import deciding
+from tfmodels.checks.rules.sessions.deciding import deciding, runs_decided_by
 from tfmodels.checks.rules.sessions.filling import filling_faults
 from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
 from tfmodels.checks.rules.sessions.tables import table_faults
@@ -125,16 +125,13 @@ def _placeholder_faults(served: Served) -> Faults:
 def _inner_placeholder_faults(served: Served) -> Faults:
     """Nothing can feed a placeholder inside a function, but it may lie in a branch."""
     graph = served.program.graph.by_name
-    inner = {id(one) for one in served.nodes_with(_PLACEHOLDERS) if graph.get(one.name) is not one}
-    for run in served.runs:
-        for node in deciding(served, run) if inner else ():
-            if id(node) in inner:
-                inner.remove(id(node))
-                problem = (
-                    f"{run} may need the placeholder {excerpt(node.name)}, which nothing can feed "
-                    "inside a function; make it an argument of the function"
-                )
-                yield warning("unfed-placeholder", served.path_of(node), problem)
+    inner = (one for one in served.nodes_with(_PLACEHOLDERS) if graph.get(one.name) is not one)
+    for run, node in runs_decided_by(served, inner):
+        problem = (
+            f"{run} may need the placeholder {excerpt(node.name)}, which nothing can feed "
+            "inside a function; make it an argument of the function"
+        )
+        yield warning("unfed-placeholder", served.path_of(node), problem)
 
 
 def _path_faults(served: Served) -> Faults:

@@ -8,7 +8,7 @@ from tfmodels.checks.faults import Faults, warning
 from tfmodels.checks.ops.context import Context
 from tfmodels.checks.rules.dataflow import CALLS, called_func
 from tfmodels.checks.rules.runs import reachable
-from tfmodels.checks.rules.sessions.deciding import deciding
+from tfmodels.checks.rules.sessions.deciding import runs_decided_by
 from tfmodels.checks.rules.sessions.served import Served
 from tfmodels.checks.values.dtypes import dtype_name
 from tfmodels.diagnostics.wording import excerpt
@@ -26,19 +26,15 @@ def compiling_faults(served: Served, context: Context) -> Faults:
         return
     calls = (node for _, _, node in reachable(program, served.runs) if _is_compiled(node))
     compiled = program.functions_run_by(func.name for func in map(called_func, calls) if func)
-    ops = {node.op for block in compiled for node in block.nodes}
-    ops = {op for op in ops if _needs_strings_or_tables(op, context)}
-    unreported = {id(node) for block in compiled for node in block.nodes if node.op in ops}
-    for run in served.runs:
-        for node in deciding(served, run) if unreported else ():
-            if id(node) in unreported:
-                unreported.remove(id(node))
-                reason = (
-                    "in a function with jit_compile=True, and XLA has no strings or tables; "
-                    "move that step out of the function"
-                )
-                problem = f"{run} runs {excerpt(node.op)} {reason}"
-                yield warning("no-kernel", served.path_of(node), problem)._replace(cause=reason)
+    nodes = [node for block in compiled for node in block.nodes]
+    refused = {op for op in {node.op for node in nodes} if _needs_strings_or_tables(op, context)}
+    reason = (
+        "in a function with jit_compile=True, and XLA has no strings or tables; "
+        "move that step out of the function"
+    )
+    for run, node in runs_decided_by(served, (node for node in nodes if node.op in refused)):
+        problem = f"{run} runs {excerpt(node.op)} {reason}"
+        yield warning("no-kernel", served.path_of(node), problem)._replace(cause=reason)
 
 
 def _is_compiled(node: NodeDef) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from tfmodels.checks.rules.dataflow import (
@@ -74,6 +74,19 @@ def deciding(served: Served, run: Run, *, with_control_inputs: bool = False) -> 
         new = dict.fromkeys((inner, output_of(one)) for inner, one in found)
         pending += [each for each in new if each not in seen]
         seen.update(new)
+
+
+def runs_decided_by(served: Served, nodes: Iterable[NodeDef]) -> Iterator[tuple[Run, NodeDef]]:
+    """Each of these nodes that decides a result, with the first run in which it does.
+
+    Raises `TooMuchWork`.
+    """
+    unreported = set(map(id, nodes))
+    for run in served.runs:
+        for node in deciding(served, run) if unreported else ():
+            if id(node) in unreported:
+                unreported.remove(id(node))
+                yield run, node
 
 
 def _call(program: Program, block: Block, node: NodeDef) -> _Call | None:

@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from tfmodels.checks.rules.dataflow import Block, data_inputs, funcs_in
+from tfmodels.checks.rules.dataflow import CALLS, Block, data_inputs, funcs_in
 from tfmodels.checks.rules.sessions.deciding import BRANCHING, LOOPS
 from tfmodels.checks.rules.sessions.served import Served, TooMuchWork
 
@@ -43,7 +43,7 @@ _PASSING = ("Identity", "RefIdentity", "Enter", "RefEnter")
 _SWITCHES = ("Switch", "RefSwitch")
 # Ops that pass inputs on to their functions, each with the number of last inputs that it keeps.
 _CALLERS = {
-    **dict.fromkeys(("PartitionedCall", "StatefulPartitionedCall", "BatchFunction"), 0),
+    **dict.fromkeys((*CALLS, "BatchFunction"), 0),
     **dict.fromkeys((*BRANCHING, *LOOPS, "ReduceDataset", "ScanDataset"), 0),
     **dict.fromkeys(("MapDataset", "FlatMapDataset", "FilterDataset", "TakeWhileDataset"), 0),
     **dict.fromkeys(("ParallelMapDataset", "ParallelMapDatasetV2"), 1),

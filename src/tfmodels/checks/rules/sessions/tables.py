@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tfmodels.checks.faults import Faults, error, warning
 from tfmodels.checks.rules.dataflow import Block
+from tfmodels.checks.rules.sessions.handles import KINDS
 from tfmodels.checks.rules.sessions.served import Served
 from tfmodels.checks.values.dtypes import DTYPES, dtype_name
 from tfmodels.checks.values.tensors import sizes_of
@@ -17,20 +18,18 @@ if TYPE_CHECKING:
     from tfmodels.proto.tensorflow import NodeDef
 
 _FILLERS = ("InitializeTable", "InitializeTableV2", "LookupTableImport", "LookupTableImportV2")
-# A mutable table takes a key's last value.
-_IMMUTABLE = ("HashTable", "HashTableV2")
 _ELEMENTS_PER_STEP = 16
 _STRUCT_CODES = {"float32": "f", "float64": "d", "int32": "i", "int64": "q", "bool": "?"}
 
 
 def table_faults(served: Served) -> Faults:
-    """Raises `TooMuchWork`."""
+    """Mutable tables are left out, since they keep a key's last value. Raises `TooMuchWork`."""
     graph = served.program.graph
     for node in served.nodes_with(_FILLERS):
         if graph.by_name.get(node.name) is not node or len(node.input) < 3:
             continue
         table, keys, values = map(graph.producer, node.input[:3])
-        if not table or table.op not in _IMMUTABLE or not (listed := _elements(keys)):
+        if not table or KINDS.get(table.op) != "table" or not (listed := _elements(keys)):
             continue
         served.spend(len(listed) // _ELEMENTS_PER_STEP)
         if len(set(listed)) == len(listed):
