@@ -44,7 +44,7 @@ def from_varint(opcode: int, number: int) -> Any:
 
 
 def bytes_at(data: bytes, start: int, end: int) -> bytes:
-    """Cython's own slice makes three Python objects for its bounds."""
+    """A slice. Cython's own would make three Python objects for the bounds, and the twin none."""
     return data[start:end]
 
 

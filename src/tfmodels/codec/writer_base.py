@@ -61,6 +61,7 @@ class Writer(Traversal):
         has_strings = bool(keys) and isinstance(keys[0], str)
         keys.sort(reverse=is_wire and not has_strings)
         ordered = {key: entries[key] for key in keys}
+        # A plain sort is faster, and is wrong only where one key starts with another.
         if is_wire and has_strings and not primitives.is_in_order(ordered, True):
             keys.sort(key=_after_longer_strings)
             return {key: entries[key] for key in keys}

@@ -39,7 +39,7 @@ class Sieve:
         return self._next_left()
 
     def _next_left(self) -> Record | None:
-        """Apart from `__next__`, whose variables a .pxd file cannot type."""
+        """This is a method of its own, since a .pxd file cannot type variables in `__next__`."""
         taken = 0
         for record in self._records:
             self.index += 1

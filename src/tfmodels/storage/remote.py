@@ -98,7 +98,8 @@ class Remote(Location):
         return self.open_for_part(_BLOCK_SIZE)
 
     def open_for_part(self, size: int) -> IO[bytes]:
-        ahead = min(size + 1, _BLOCK_SIZE)  # With 0, fsspec's HTTP file could not seek.
+        # One more, since a block size of 0 gives an HTTP stream that cannot seek.
+        ahead = min(size + 1, _BLOCK_SIZE)
         facts = self.facts()
         if facts is None or facts.kind == "folder":
             raise self.error(errno.EISDIR if facts else errno.ENOENT)

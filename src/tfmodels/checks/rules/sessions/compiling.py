@@ -1,4 +1,4 @@
-"""Strings and tables in a function that XLA must compile. It loads, and fails when called."""
+"""Strings and tables in a function that XLA must compile. Such a model loads, but cannot answer."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Constants that cannot fill a table. A builder saves them, since it does not run the main op."""
+"""Constants that cannot fill a table.
+
+TensorFlow 1's SavedModel builder saves such a model, since it never runs the main op.
+"""
 
 from __future__ import annotations
 
@@ -48,7 +51,7 @@ def table_faults(served: Served) -> Faults:
 
 
 def _key_with_two_values(keys: Sequence[Any], values: Sequence[Any] | None) -> Any:
-    """Without `values`, any key that comes twice."""
+    """The first such key, or None. If the values are unknown, any key that comes twice counts."""
     values = values or range(len(keys))
     firsts: dict[Any, int] = {}
     for index in range(max(len(keys), len(values))):
@@ -72,7 +75,11 @@ def _is_range(graph: Block, node: NodeDef | None) -> bool:
 
 
 def _elements(node: NodeDef | None) -> Sequence[Any] | None:
-    """Those of a constant. A last value that stands for all the rest is repeated only once."""
+    """The elements of a constant vector, or None for any other node.
+
+    A tensor may list fewer values than it has, and its last one then fills the rest. That value is
+    repeated only once here, which is enough to show a duplicate. `_at` supplies the others.
+    """
     tensor = node and node.op == "Const" and getattr(node.attr.get("value"), "tensor", None)
     if not tensor or not (dtype := DTYPES.get(tensor.dtype)) or len(sizes := sizes_of(tensor)) != 1:
         return None
